@@ -1,0 +1,43 @@
+use crate::rules::RuleError;
+
+/// Why a season, or a part of one, was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// SQLite could not read the file, or a table of it.
+    #[error("the plan file cannot be read: {0}")]
+    Unreadable(#[from] rusqlite::Error),
+    /// The file contradicts its own hashes or its format.
+    #[error("the plan file is damaged or altered: {0}")]
+    Damaged(String),
+    /// The file is sound, but it is another season or another build.
+    #[error("the season's hash is {found}, not the expected {expected}")]
+    UnexpectedHash {
+        /// What the caller asked for.
+        expected: String,
+        /// What the file holds.
+        found: String,
+    },
+    /// A later release wrote the file.
+    #[error("the season needs {what} {found}, and this runtime knows {known}: update the runtime")]
+    Unsupported {
+        /// The format, or one of the evaluators.
+        what: &'static str,
+        /// The file's version.
+        found: u64,
+        /// This runtime's version.
+        known: u32,
+    },
+    /// The season has no plan or thing of that id.
+    #[error("the season has no `{0}`")]
+    NotFound(String),
+    /// A rule table that the season ships cannot be used.
+    #[error(transparent)]
+    Rules(#[from] RuleError),
+}
+
+impl Error {
+    pub(crate) fn damaged(reason: impl std::fmt::Display) -> Self {
+        Self::Damaged(reason.to_string())
+    }
+}

@@ -1,0 +1,1 @@
+//! The compiler: everything that reads a project, writes a file or prints.
