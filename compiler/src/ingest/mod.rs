@@ -1,0 +1,3 @@
+//! Reading a project's content into `systems.db`.
+
+pub mod heightmap;
