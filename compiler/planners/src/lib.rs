@@ -2,6 +2,8 @@
 //!
 //! Nothing here reads a file, prints, or depends on the number of threads.
 
+pub mod atlas;
+
 mod finding;
 mod stopwatch;
 

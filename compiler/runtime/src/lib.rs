@@ -3,6 +3,7 @@
 //! Every global decision was made by the compiler. The runtime only derives what follows from
 //! them, to the same bits on every machine, and starts no thread.
 
+pub mod atlas;
 pub mod rules;
 pub mod season;
 

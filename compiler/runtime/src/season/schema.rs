@@ -10,6 +10,7 @@ pub const APPLICATION_ID: i32 = 0x5345_4153;
 /// Each kind of plan: its id up to the first slash, and its tables.
 const PLAN_KINDS: &[(&str, &[&Table])] = &[
     ("world", World::TABLES),
+    ("body", crate::atlas::AtlasPlan::TABLES),
     // A new kind of plan is listed here.
 ];
 
