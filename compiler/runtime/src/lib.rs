@@ -4,12 +4,16 @@
 //! them, to the same bits on every machine, and starts no thread.
 
 pub mod atlas;
+pub mod noise;
 pub mod rules;
 pub mod season;
+pub mod strate;
 
 mod random;
+mod real;
 
 pub use random::Seed;
+pub use real::vector_levels;
 pub use season::{Error, Season};
 
 /// The BLAKE3 of this crate's source, which is part of every cache key.

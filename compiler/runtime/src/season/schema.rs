@@ -11,6 +11,7 @@ pub const APPLICATION_ID: i32 = 0x5345_4153;
 const PLAN_KINDS: &[(&str, &[&Table])] = &[
     ("world", World::TABLES),
     ("body", crate::atlas::AtlasPlan::TABLES),
+    ("strate", crate::strate::StratePlan::TABLES),
     // A new kind of plan is listed here.
 ];
 

@@ -1,0 +1,162 @@
+//! Many points at once: each channel and each step is one vector loop over all of them.
+
+use fearless_simd::{Simd, dispatch};
+use glam::Vec3;
+
+use super::channel::{Channel, GIVEN, SLOTS, Slot};
+use super::domain::{Mover, warp};
+use super::step::Step;
+use super::tape::Tape;
+use super::{Field, REACH};
+use crate::real::{LANES, Lanes};
+
+/// The most points in a batch: 9³, in whole vectors. Its channels stay in the first-level cache.
+pub(super) const BATCH: usize = 736;
+
+/// The channels of up to [`BATCH`] points. It is kept from one batch to the next for its memory.
+pub(super) struct Batch<'a> {
+    field: &'a Field,
+    channels: [Vec<f32>; SLOTS],
+    densities: Vec<f32>,
+    known: u64,
+    /// The number of points, rounded up to whole vectors.
+    length: usize,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(field: &'a Field) -> Self {
+        let channels = std::array::from_fn(|slot| vec![0.0; BATCH * (GIVEN >> slot & 1) as usize]);
+        Self { field, channels, densities: vec![0.0; BATCH], known: GIVEN, length: 0 }
+    }
+
+    /// Where the caller puts the points' coordinates.
+    #[inline]
+    pub fn axes(&mut self) -> [&mut [f32]; 3] {
+        let [xs, ys, zs, ..] = &mut self.channels;
+        [xs, ys, zs]
+    }
+
+    /// The field at the first `count` points, which lie in the tape's box. A zero has either sign.
+    pub fn run(&mut self, tape: &Tape, count: usize) -> &[f32] {
+        (self.known, self.length) = (GIVEN, count.next_multiple_of(LANES));
+        for axis in &mut self.channels[..3] {
+            let first = axis[0];
+            axis[count..self.length].fill(first);
+        }
+        self.densities[..self.length].fill(tape.start);
+        for &id in &tape.steps {
+            let step = &self.field.steps[usize::from(id)];
+            let ([x, y, z], [first, second]) = (step.position, step.inputs);
+            let slots = [x, y, z, first, second, step.noise];
+            slots.into_iter().for_each(|slot| self.require(slot));
+            let reads = slots.map(|slot| &self.channels[slot.index()][..self.length]);
+            let densities = &mut self.densities[..self.length];
+            dispatch!(self.field.level, simd => apply(simd, step, reads, densities));
+        }
+        &self.densities[..count]
+    }
+
+    #[inline]
+    fn require(&mut self, slot: Slot) {
+        if self.known & slot.bit() == 0 {
+            self.work_out(slot);
+        }
+    }
+
+    fn work_out(&mut self, slot: Slot) {
+        let field = self.field;
+        match slot.channel() {
+            Channel::Axis(_) | Channel::Zero => {}
+            Channel::Height | Channel::Crag => {
+                self.write(Channel::Height, |batch, [heights, crags]| {
+                    let Some(terrain) = &field.terrain else { return };
+                    let ([xs, ys, _], mut reader) = (batch.position(), terrain.reader());
+                    for at in 0..batch.length {
+                        [heights[at], crags[at]] = reader.at(xs[at], ys[at]);
+                    }
+                })
+            }
+            channel @ Channel::Beyond(side) => self.write(channel, |batch, [densities]| {
+                let Some(other) = &field.neighbours[side as usize] else {
+                    return densities.fill(-REACH);
+                };
+                let [xs, ys, zs] = batch.position();
+                let point = |at: usize| Vec3::new(xs[at], ys[at], zs[at]) + other.shift;
+                other.field.densities(&Vec::from_iter((0..batch.length).map(point)), densities);
+            }),
+            channel @ Channel::Noise(noise) => self.write(channel, |batch, [values]| {
+                field.noises[usize::from(noise)].fill_at(field.level, batch.position(), values);
+            }),
+            Channel::Moved(domain, _) => {
+                let mover = &field.movers[usize::from(domain)];
+                let noises = match mover {
+                    Mover::Warp { noises, .. } => *noises,
+                    Mover::Lattice(_) => [Channel::Zero.slot(); 2],
+                };
+                noises.into_iter().for_each(|slot| self.require(slot));
+                self.write(Channel::Moved(domain, 0), |batch, moved| {
+                    let (axes, push) = (batch.position(), noises.map(|slot| batch.read(slot)));
+                    dispatch!(field.level, simd => displace(simd, mover, axes, push, moved));
+                });
+            }
+        }
+    }
+
+    fn read(&self, slot: Slot) -> &[f32] {
+        &self.channels[slot.index()][..self.length]
+    }
+
+    fn position(&self) -> [&[f32]; 3] {
+        [0, 1, 2].map(|axis| self.read(Channel::Axis(axis).slot()))
+    }
+
+    /// Fills `N` channels in a row from those that are known.
+    fn write<const N: usize>(&mut self, first: Channel, fill: impl FnOnce(&Self, [&mut [f32]; N])) {
+        let first = first.slot().index();
+        let mut taken: [Vec<f32>; N] =
+            std::array::from_fn(|at| std::mem::take(&mut self.channels[first + at]));
+        taken.iter_mut().for_each(|values| values.resize(BATCH, 0.0));
+        fill(self, taken.each_mut().map(|values| &mut values[..self.length]));
+        for (slot, values) in (first..).zip(taken) {
+            self.channels[slot] = values;
+            self.known |= 1 << slot;
+        }
+    }
+}
+
+#[inline(always)]
+fn apply<S: Simd>(simd: S, step: &Step, reads: [&[f32]; 6], densities: &mut [f32]) {
+    for at in (0..densities.len()).step_by(Lanes::<S>::WIDTH) {
+        let mut read = [Lanes::load(simd, densities, at); 7];
+        for (lanes, channel) in read.iter_mut().zip(reads) {
+            *lanes = Lanes::load(simd, channel, at);
+        }
+        let [x, y, z, first, second, noise, before] = read;
+        step.apply(before, [x, y, z], [first, second], noise).store(densities, at);
+    }
+}
+
+#[inline(always)]
+fn displace<S: Simd>(
+    simd: S,
+    mover: &Mover,
+    [xs, ys, zs]: [&[f32]; 3],
+    push: [&[f32]; 2],
+    mut moved: [&mut [f32]; 3],
+) {
+    for at in (0..xs.len()).step_by(Lanes::<S>::WIDTH) {
+        let point =
+            [Lanes::load(simd, xs, at), Lanes::load(simd, ys, at), Lanes::load(simd, zs, at)];
+        let point = match mover {
+            Mover::Warp { reach, .. } => warp(
+                point,
+                [Lanes::load(simd, push[0], at), Lanes::load(simd, push[1], at)],
+                *reach,
+            ),
+            Mover::Lattice(cells) => cells.local(point),
+        };
+        for (lanes, channel) in point.into_iter().zip(&mut moved) {
+            lanes.store(channel, at);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The spatial index: a tape for each 32 m region and each 8 m brick, culled when first needed.
+
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use super::step::Step;
+use super::tape::Tape;
+use super::{BRICK_METRES, Field};
+use crate::strate::Bounds;
+
+/// Bricks along a region's side.
+const SPLIT: u32 = 4;
+const BRICKS_IN_REGION: u32 = SPLIT * SPLIT * SPLIT;
+const REGION_METRES: f32 = BRICK_METRES * SPLIT as f32;
+
+/// Cells overlap by more than the rounding in finding a point's cell.
+const OVERLAP: Vec3 = Vec3::splat(0.01);
+
+pub(super) struct Index {
+    area: Bounds,
+    counts: [u32; 3],
+    regions: Vec<OnceLock<Box<Region>>>,
+    /// Every step.
+    pub whole: Tape,
+    /// The steps whose influence leaves the area.
+    outside: Tape,
+}
+
+struct Region {
+    /// The steps whose influence meets the region, before any is culled for being hidden.
+    near: Tape,
+    tape: Tape,
+    bricks: [OnceLock<Tape>; BRICKS_IN_REGION as usize],
+}
+
+/// A brick of the index: its region's number, times the bricks in one, plus its own.
+pub(super) type Cell = u32;
+
+/// Stands for all that lies outside the index.
+const OUTSIDE: Cell = Cell::MAX;
+
+impl Index {
+    pub fn new(steps: &[Step], area: Bounds) -> Self {
+        let min = (area.min / REGION_METRES).floor() * REGION_METRES;
+        let counts = ((area.max - min) / REGION_METRES).ceil().max(Vec3::ONE);
+        let area = Bounds { min, max: min + counts * REGION_METRES };
+        let counts = counts.to_array().map(|count| count as u32);
+        let ids = || (0..steps.len()).map(|id| id as u16);
+        let inner = area.grown(-OVERLAP);
+        let leaves = |id: &u16| !inner.holds(steps[usize::from(*id)].influence);
+        Self {
+            area,
+            counts,
+            regions: (0..counts.iter().product()).map(|_| OnceLock::new()).collect(),
+            whole: Tape::of(ids().collect()),
+            outside: Tape::of(ids().filter(leaves).collect()),
+        }
+    }
+
+    #[inline]
+    pub fn cell(&self, point: Vec3) -> Cell {
+        let bricks = (point - self.area.min) * (1.0 / BRICK_METRES);
+        let [x, y, z] = bricks.to_array().map(|axis| axis as u32);
+        let [columns, rows, layers] = self.counts;
+        let (column, row, layer) = (x / SPLIT, y / SPLIT, z / SPLIT);
+        if bricks.min_element() < 0.0 || column >= columns || row >= rows || layer >= layers {
+            return OUTSIDE;
+        }
+        let brick = (z % SPLIT * SPLIT + y % SPLIT) * SPLIT + x % SPLIT;
+        ((layer * rows + row) * columns + column) * BRICKS_IN_REGION + brick
+    }
+
+    fn region_bounds(&self, cell: Cell) -> Bounds {
+        let ([columns, rows, _], at) = (self.counts, cell / BRICKS_IN_REGION);
+        cube(self.area.min, [at % columns, at / columns % rows, at / columns / rows], REGION_METRES)
+    }
+
+    fn brick_bounds(&self, cell: Cell) -> Bounds {
+        let place = [cell % SPLIT, cell / SPLIT % SPLIT, cell / SPLIT / SPLIT % SPLIT];
+        cube(self.region_bounds(cell).min, place, BRICK_METRES)
+    }
+}
+
+fn cube(origin: Vec3, place: [u32; 3], side: f32) -> Bounds {
+    let min = origin + Vec3::from(place.map(|at| at as f32)) * side;
+    Bounds { min, max: min + side }
+}
+
+impl Field {
+    /// The tape of a cell.
+    #[inline]
+    pub(super) fn tape(&self, cell: Cell) -> &Tape {
+        let Some(region) = self.region(cell) else { return &self.index.outside };
+        region.bricks[(cell % BRICKS_IN_REGION) as usize]
+            .get_or_init(|| self.narrow(&region.tape, self.index.brick_bounds(cell).grown(OVERLAP)))
+    }
+
+    /// Every step that may touch a point, hidden or not.
+    pub(super) fn steps_near(&self, point: Vec3) -> &[u16] {
+        &self
+            .region(self.index.cell(point))
+            .map_or(&self.index.outside, |region| &region.near)
+            .steps
+    }
+
+    /// The tape of a box, culled from the shortest one in the index that holds it.
+    pub(in crate::strate) fn tape_of(&self, area: Bounds) -> Tape {
+        let cell = self.index.cell(area.centre());
+        let wider = match self.region(cell) {
+            Some(_) if self.index.brick_bounds(cell).grown(OVERLAP).holds(area) => self.tape(cell),
+            Some(region) if self.index.region_bounds(cell).grown(OVERLAP).holds(area) => {
+                &region.tape
+            }
+            None if !self.index.area.grown(-OVERLAP).meets(area) => &self.index.outside,
+            _ => &self.index.whole,
+        };
+        self.narrow(wider, area)
+    }
+
+    #[inline]
+    fn region(&self, cell: Cell) -> Option<&Region> {
+        let region = self.index.regions.get((cell / BRICKS_IN_REGION) as usize)?;
+        Some(region.get_or_init(|| {
+            let area = self.index.region_bounds(cell).grown(OVERLAP);
+            let touches = |id: &u16| self.steps[usize::from(*id)].influence.meets(area);
+            let near = Tape::of(self.index.whole.steps.iter().copied().filter(touches).collect());
+            let tape = self.narrow(&near, area);
+            Box::new(Region { near, tape, bricks: [const { OnceLock::new() }; _] })
+        }))
+    }
+}

@@ -1,0 +1,81 @@
+//! The channels beside the density: feature, surface class and material.
+
+use glam::Vec3;
+
+use super::channel::Channels;
+use super::solid::Solid;
+use super::{Field, REACH, in_range};
+
+/// A surface is a floor up to a slope of 45°, and a ceiling likewise.
+const LEVEL_ENOUGH: f32 = 0.707;
+
+/// What the nearest surface is, for a point on or beside it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// The feature that made it, unless the point is deep in untouched rock.
+    pub feature: Option<u16>,
+    /// The unit vector out of the rock.
+    pub normal: Vec3,
+    /// Which way it faces.
+    pub facing: Facing,
+    /// An index into the strate's materials.
+    pub material: u8,
+}
+
+/// The class of a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Facing {
+    /// Up.
+    Floor,
+    /// Sideways.
+    Wall,
+    /// Down.
+    Ceiling,
+}
+
+impl Field {
+    /// The direction in which the field grows, or up where it is flat.
+    pub fn normal(&self, point: Vec3) -> Vec3 {
+        let corners = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
+        let pull = |corner: Vec3| corner * self.density(point + corner * 0.02);
+        corners.map(Vec3::from).map(pull).into_iter().sum::<Vec3>().normalize_or(Vec3::Z)
+    }
+
+    /// The feature, class and material of the surface at a point.
+    pub fn surface(&self, point: Vec3) -> Surface {
+        let point = in_range(point);
+        let (feature, normal) = (self.feature_at(point), self.normal(point));
+        let facing = match normal.z {
+            LEVEL_ENOUGH.. => Facing::Floor,
+            up if up <= -LEVEL_ENOUGH => Facing::Ceiling,
+            _ => Facing::Wall,
+        };
+        let finish =
+            feature.map(usize::from).map(|id| match (&self.steps[id].solid, &self.terrain) {
+                (Solid::Terrain, Some(terrain)) => terrain.finish(point.x, point.y, point.z),
+                _ => self.finishes[id],
+            });
+        let finish = finish.unwrap_or_default();
+        let material = if facing == Facing::Floor { finish.floor } else { finish.wall };
+        Surface { feature, normal, facing, material }
+    }
+
+    fn feature_at(&self, point: Vec3) -> Option<u16> {
+        let mut channels = Channels::new(self, point.to_array());
+        let (mut density, mut feature) = (-REACH, None);
+        for &id in self.steps_near(point) {
+            let step = &self.steps[usize::from(id)];
+            if step.influence.min.cmple(point).all() && point.cmple(step.influence.max).all() {
+                let (at, inputs) =
+                    (channels.read_all(step.position), channels.read_all(step.inputs));
+                let noise = channels.read(step.noise);
+                let distance = step.roughen(step.solid.distance(at, inputs), inputs, noise);
+                if distance < REACH && step.claims(density, distance) {
+                    feature = Some(id);
+                }
+                density = step.apply(density, at, inputs, noise);
+            }
+        }
+        feature
+    }
+}

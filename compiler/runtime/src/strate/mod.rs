@@ -1,0 +1,32 @@
+//! Strates: the voxel layers of a season's descent.
+//!
+//! A [`StratePlan`] lists [`Blocks`], and a [`Field`] answers any question about the rock that they
+//! make. Start from [`Season::strates`](crate::Season::strates).
+
+mod audit;
+mod blocks;
+mod bounds;
+mod field;
+mod loaded;
+mod plan;
+mod proof;
+#[cfg(test)]
+mod tests;
+mod units;
+mod water;
+
+pub use audit::{Audit, FalseBound};
+pub use blocks::*;
+pub use bounds::Bounds;
+pub use field::{
+    BRICK, BRICK_METRES, Class, Counters, Facing, Field, Heightfield, MAX_DOMAINS, MAX_NOISES,
+    Occupancy, RANGE, REACH, Sampler, Surface, VOXEL,
+};
+pub use glam::Vec3;
+pub use loaded::{HALF_SIDE, HEIGHTS, Strate, Strates};
+pub use plan::*;
+pub use proof::{Fault, Unproved, Walker, prove};
+pub use units::{Milli, Point};
+pub use water::{Water, Waters};
+
+pub use crate::real::Interval;
