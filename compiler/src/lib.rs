@@ -1,4 +1,9 @@
 //! The compiler: everything that reads a project, writes a file or prints.
 
+pub mod cli;
+pub mod diagnostics;
 pub mod export;
 pub mod ingest;
+pub mod project;
+pub mod store;
+pub mod text;

@@ -1,0 +1,73 @@
+//! The command line: one file a command, each thin over a function of the library.
+
+mod check;
+mod completions;
+mod console;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+pub use self::console::Console;
+use crate::diagnostics::Diagnostic;
+
+/// Compiles a game's wiki, heightmaps and recipes into a season that every client can verify.
+#[derive(Parser)]
+#[command(name = "seasonc", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Arguments {
+    /// Run in the project that holds this folder
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    folder: Option<PathBuf>,
+    /// Print one JSON object, also on failure
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    /// Show every diagnostic, not only the first few of each code
+    #[arg(long, global = true, help_heading = "Global options")]
+    all: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  seasonc init my-world                  start from the sample world
+  seasonc check                          find what is wrong or missing
+  seasonc build season-7                 plan and publish a season
+
+Exit status: 0 success, 1 the content or a verification failed, 2 wrong usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Arguments),
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    fn run(self, console: &mut Console) -> Result<()> {
+        match self {
+            Self::Check(command) => command.run(console),
+            Self::Completions(command) => command.run(console),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
+            let mut console = Console::new(PathBuf::new(), true, false);
+            console.report(&[Diagnostic::new("usage", error.to_string().trim_end())]);
+            return console.finish();
+        }
+        Err(error) => error.exit(),
+    };
+    let folder = arguments.folder.unwrap_or_else(|| ".".into());
+    let mut console = Console::new(folder, arguments.json, arguments.all);
+    if let Err(error) = arguments.command.run(&mut console) {
+        console.report(&[Diagnostic::from_error(error)]);
+    }
+    console.finish()
+}

@@ -1,0 +1,89 @@
+//! Every diagnostic code. `docs/diagnostics.md` is written from these lists.
+
+use super::Severity::{self, Error, Note, Warning};
+
+/// A kind of diagnostic.
+pub struct Code {
+    pub name: &'static str,
+    pub severity: Severity,
+    /// What it means, for the manual.
+    pub meaning: &'static str,
+    /// Whether `seasonc fix` mends it.
+    pub is_gap: bool,
+}
+
+const fn code(name: &'static str, severity: Severity, meaning: &'static str) -> Code {
+    Code { name, severity, meaning, is_gap: false }
+}
+
+const fn gap(name: &'static str, meaning: &'static str) -> Code {
+    Code { name, severity: Warning, meaning, is_gap: true }
+}
+
+/// Faults of the command or of the project's own files.
+#[rustfmt::skip]
+pub const PROJECT: &[Code] = &[
+    code("usage", Error, "The command line is wrong."),
+    code("failed", Error, "A file could not be read or written, or a query failed. The message gives the cause."),
+    code("no-project", Error, "No project was found here or above, or its content folder is missing."),
+    code("unknown-season", Error, "No season has that name, and `from_season` or `until_season` looks like no season's name."),
+    code("bad-settings", Error, "`season.toml` or `seasonc.toml` has a wrong key or value."),
+    code("bad-rule", Error, "A rule table or recipe in `content/rules` is wrong."),
+    code("bad-check", Error, "A file in `sql/checks` does not run, tries to write, or does not end."),
+    code("database-rebuilt", Note, "`systems.db` was damaged or came from another version. It was set aside and made anew."),
+];
+
+/// Faults in pages, sheets and heightmaps.
+#[rustfmt::skip]
+pub const CONTENT: &[Code] = &[
+    code("too-large", Error, "A limit is passed: 16 MiB a page or recipe, 256 MiB a sheet, 50,000 cities a body."),
+    code("outside-project", Error, "A path or a symbolic link leads out of the project and its content folder."),
+    code("bad-front-matter", Error, "A page's front matter is not YAML."),
+    code("bad-sheet", Error, "A sheet has no header, an unclosed quote or a row that is too long, or a workbook is damaged."),
+    code("transposed-sheet", Error, "A sheet has a column for each thing, not a row."),
+    code("unread-sheet", Warning, "A sheet looks like a list of things, but nothing says of which kind."),
+    code("unknown-type", Warning, "A page was read as prose, but its `type` is close to a kind."),
+    code("unknown-field", Warning, "A field is unknown, and close to a known one that is missing."),
+    code("duplicate-field", Error, "One page or row gives a field two values."),
+    code("bad-value", Error, "A value is unreadable, ambiguous or out of range."),
+    code("unknown-value", Error, "A value is none of its field's choices."),
+    code("missing-field", Error, "A field that has no fallback is missing."),
+    code("conflicting-fields", Error, "Two fields of one thing exclude each other."),
+    code("duplicate-id", Error, "Two things of one kind have one id."),
+    code("duplicate-capital", Error, "Two cities of one body are its capital."),
+    code("unknown-reference", Error, "A reference names nothing in this season."),
+    code("ambiguous-reference", Error, "A reference or an overlay's row fits several things."),
+    code("overlay-conflict", Error, "An overlay gives a field that already has another value."),
+    code("left-out", Note, "Cities are left out with their body, which is a draft or belongs to other seasons."),
+    code("bad-heightmap", Error, "A heightmap is missing, damaged or not described fully."),
+    code("heightmap-assumption", Note, "Voids were filled, or a heightmap's units were inferred."),
+    gap("missing-founding-age", "An inhabited body's founding age was rolled from its settlement wave."),
+    gap("missing-economy", "A system's `world_tier`, `economic_tier` or `distribution_index` took its fallback."),
+    gap("missing-radius", "A globe took the radius of its planet class."),
+    gap("loose-spelling", "An economic role is not spelt as the rule tables spell it."),
+    code("generated-terrain", Note, "A body has no heightmap or recipe, so its class's recipe is used."),
+];
+
+/// What the planners find, and what goes wrong with a built season.
+#[rustfmt::skip]
+pub const PLANNING: &[Code] = &[
+];
+
+/// What stops `fix` and `migrate`.
+#[rustfmt::skip]
+pub const MENDING: &[Code] = &[
+    code("bad-worksheet", Error, "A worksheet's cell names no gap, or holds a value that its field refuses."),
+    code("stale-worksheet", Error, "Another value has been written at the source since the worksheet was made."),
+];
+
+/// The lists, each under its heading in the manual.
+pub const GROUPS: [(&str, &[Code]); 4] =
+    [("Projects", PROJECT), ("Content", CONTENT), ("Planning", PLANNING), ("Mending", MENDING)];
+
+pub fn all() -> impl Iterator<Item = &'static Code> {
+    GROUPS.into_iter().flat_map(|(_, codes)| codes)
+}
+
+pub fn find(name: &str) -> Option<&'static Code> {
+    all().find(|code| code.name == name)
+}

@@ -1,0 +1,42 @@
+//! The cells of one sheet or one tab, whatever file they came from.
+
+use std::ops::Range;
+
+use super::number::DecimalMark;
+use crate::text::Position;
+
+/// Titles and notes may take up this many rows above a header.
+pub const HEADER_SEARCH_ROWS: usize = 30;
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// Trimmed, and without its quotes.
+    pub text: String,
+    pub position: Position,
+    /// In a sheet of text, with its quotes.
+    pub bytes: Range<usize>,
+    /// Whether a workbook holds it as a number, so that its point is a decimal point.
+    pub is_number: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub tab: Option<String>,
+    /// None of them is empty.
+    pub rows: Vec<Vec<Cell>>,
+    pub decimal_mark: DecimalMark,
+}
+
+impl Grid {
+    /// The header and the rows under it. The header is the first row with the best score above 0.
+    pub fn split(&self, score: impl Fn(&[Cell]) -> usize) -> Option<(&[Cell], &[Vec<Cell>])> {
+        let scores = self.rows.iter().take(HEADER_SEARCH_ROWS).map(|row| score(row)).enumerate();
+        let (header, _) =
+            scores.rev().max_by_key(|&(_, score)| score).filter(|&(_, score)| score > 0)?;
+        Some((&self.rows[header], &self.rows[header + 1..]))
+    }
+
+    pub fn decimal_mark_of(&self, cell: &Cell) -> DecimalMark {
+        if cell.is_number { DecimalMark::Point } else { self.decimal_mark }
+    }
+}

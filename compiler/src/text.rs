@@ -1,0 +1,190 @@
+//! Text as people save and type it: encodings, positions, slugs and near misses.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// A file's text, without its byte order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.strip_prefix('\u{feff}').unwrap_or(text).into();
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+/// A stretch of one line. In a workbook, a cell's row and column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// In characters.
+    pub width: u32,
+}
+
+impl Position {
+    /// The start of a file.
+    pub const START: Self = Self { line: 1, column: 1, width: 0 };
+}
+
+/// Finds lines in a text, whether they end in LF, CRLF or CR.
+pub struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let ends = line_ranges(text).map(|line| line.end);
+        let ended = ends.filter(|&end| text[..end].ends_with(['\n', '\r']));
+        Self { text, starts: std::iter::once(0).chain(ended).collect() }
+    }
+
+    /// Where a range of bytes starts, and how much of that line it covers.
+    pub fn position(&self, bytes: Range<usize>) -> Position {
+        let start = self.text.floor_char_boundary(bytes.start);
+        let end = self.text.floor_char_boundary(bytes.end).max(start);
+        let line = self.starts.partition_point(|&line_start| line_start <= start);
+        let covered = self.text[start..end].chars().take_while(|c| !matches!(c, '\n' | '\r'));
+        Position {
+            line: line as u32,
+            column: self.text[self.starts[line - 1]..start].chars().count() as u32 + 1,
+            width: covered.count() as u32,
+        }
+    }
+
+    /// The line with that number, without its ending.
+    pub fn line(&self, number: u32) -> Option<&'a str> {
+        let start = *self.starts.get((number as usize).checked_sub(1)?)?;
+        self.text[start..].split(['\n', '\r']).next()
+    }
+}
+
+/// The bytes of each line, with its ending.
+pub fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = &text.as_bytes()[start..];
+        let length = match rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')) {
+            Some(end) if rest[end..].starts_with(b"\r\n") => end + 2,
+            Some(end) => end + 1,
+            None => rest.len(),
+        };
+        start += length;
+        (length > 0).then_some(start - length..start)
+    })
+}
+
+/// The words of a name in lower case, joined by hyphens: `Kael's Rest` is `kaels-rest`.
+pub fn slug(text: &str) -> String {
+    join_words(text, '-')
+}
+
+/// The same, joined by underscores: the form of field names and choices.
+pub fn fold(text: &str) -> String {
+    join_words(text, '_')
+}
+
+fn join_words(text: &str, joint: char) -> String {
+    let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfkc().collect() };
+    let mut joined = String::with_capacity(text.len());
+    let mut between_words = false;
+    for c in text.chars().filter(|c| !matches!(c, '\'' | '’' | '\u{ad}' | '\u{200b}')) {
+        if c.is_alphanumeric() || (!c.is_ascii() && is_combining_mark(c)) {
+            if std::mem::take(&mut between_words) {
+                joined.push(joint);
+            }
+            joined.extend(c.to_lowercase());
+        } else {
+            between_words = !joined.is_empty();
+        }
+    }
+    joined
+}
+
+/// How many slips of the keyboard lie between two words, if few enough to be a typo.
+pub fn typos(typed: &str, meant: &str) -> Option<usize> {
+    let lengths = [typed, meant].map(|word| word.chars().count());
+    let allowed = (lengths[0].max(lengths[1]) / 4).clamp(1, 3);
+    (lengths[0].abs_diff(lengths[1]) <= allowed)
+        .then(|| strsim::osa_distance(typed, meant))
+        .filter(|&distance| distance <= allowed)
+}
+
+/// The candidate that `typed` most probably stands for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(typed);
+    let near = candidates.into_iter().filter_map(|word| Some((typos(&typed, &fold(word))?, word)));
+    near.min().map(|(_, word)| word)
+}
+
+/// A hint for a word that is none of `choices`: the near miss, or else the list.
+pub fn suggest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 16;
+    let choices: Vec<&str> = choices.into_iter().collect();
+    match closest(typed, choices.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if choices.is_empty() => "there are none yet".to_owned(),
+        None if choices.len() > MOST_LISTED => {
+            format!("use one of {}, …", choices[..MOST_LISTED].join(", "))
+        }
+        None => format!("use one of {}", choices.join(", ")),
+    }
+}
+
+/// Text that cannot steer a terminal. It keeps its number of characters.
+pub fn printable(text: &str) -> String {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) && !matches!(c, '\n' | '\t') { '�' } else { c }).collect()
+}
+
+/// `1 city`, `3,228 cities`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {}", if count == 1 { one } else { many })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slug_keeps_letters_of_any_script() {
+        assert_eq!(slug("  Kael's  Rest! "), "kaels-rest");
+        assert_eq!(slug("Новый Орлеан"), "новый-орлеан");
+        assert_eq!(slug("नई दिल्ली"), "नई-दिल्ली");
+        assert_eq!(slug("Sa\u{303}o Paulo"), slug("São Paulo"));
+        assert_eq!(fold("Radius (km)"), "radius_km");
+    }
+
+    #[test]
+    fn positions_count_characters_under_any_line_ending() {
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = ["a", "été: 12", "b"].join(ending);
+            let start = text.find("12").unwrap();
+            let lines = Lines::new(&text);
+            assert_eq!(
+                lines.position(start..text.len()),
+                Position { line: 2, column: 6, width: 2 }
+            );
+            assert_eq!(lines.line(2), Some("été: 12"));
+        }
+    }
+
+    #[test]
+    fn counts_are_grouped_in_thousands() {
+        let shown = [1, 999, 3228, 1_000_000].map(|count| counted(count, "city", "cities"));
+        assert_eq!(shown, ["1 city", "999 cities", "3,228 cities", "1,000,000 cities"]);
+    }
+}

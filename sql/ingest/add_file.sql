@@ -1,0 +1,1 @@
+INSERT INTO files (path, form, stem_key, folder_keys, blake3) VALUES (?, ?, ?, ?, ?)

@@ -1,0 +1,48 @@
+INSERT INTO bodies (
+    body_id, name, system_id, planet_class, body_radius_km, population, economic_role,
+    founding_age_years, settlement_wave, world_tier, economic_tier, distribution_index,
+    settlement_pattern, naming_register, extra_settlements, rainfall, wind_deg, overrides,
+    sea_level_m, heightmap, topology, cell_size_m, south_latitude, north_latitude,
+    west_longitude, heightmap_size, heightmap_encoding, lowest_code_m, highest_code_m, recipe,
+    seed, scale, size, intents, outline, thresholds, thing_id
+)
+SELECT
+    id, name,
+    max(value) FILTER (WHERE field = 'system'),
+    max(value) FILTER (WHERE field = 'planet_class'),
+    max(value) FILTER (WHERE field = 'radius_km'),
+    max(value) FILTER (WHERE field = 'population'),
+    max(value) FILTER (WHERE field = 'economic_role'),
+    max(value) FILTER (WHERE field = 'founding_age_years'),
+    max(value) FILTER (WHERE field = 'settlement_wave'),
+    max(value) FILTER (WHERE field = 'world_tier'),
+    max(value) FILTER (WHERE field = 'economic_tier'),
+    max(value) FILTER (WHERE field = 'distribution_index'),
+    max(value) FILTER (WHERE field = 'settlement_pattern'),
+    max(value) FILTER (WHERE field = 'naming_register'),
+    max(value) FILTER (WHERE field = 'extra_settlements'),
+    max(value) FILTER (WHERE field = 'rainfall'),
+    max(value) FILTER (WHERE field = 'wind'),
+    max(value) FILTER (WHERE field = 'overrides'),
+    max(value) FILTER (WHERE field = 'sea_level_m'),
+    max(value) FILTER (WHERE field = 'heightmap'),
+    max(value) FILTER (WHERE field = 'topology'),
+    max(value) FILTER (WHERE field = 'cell_size_m'),
+    max(value) FILTER (WHERE field = 'latitude_band') ->> 0,
+    max(value) FILTER (WHERE field = 'latitude_band') ->> 1,
+    max(value) FILTER (WHERE field = 'west_longitude'),
+    max(value) FILTER (WHERE field = 'heightmap_size'),
+    max(value) FILTER (WHERE field = 'heightmap_encoding'),
+    max(value) FILTER (WHERE field = 'height_range_m') ->> 0,
+    max(value) FILTER (WHERE field = 'height_range_m') ->> 1,
+    max(value) FILTER (WHERE field = 'recipe'),
+    max(value) FILTER (WHERE field = 'seed'),
+    max(value) FILTER (WHERE field = 'scale'),
+    max(value) FILTER (WHERE field = 'size'),
+    max(value) FILTER (WHERE field = 'intents'),
+    max(value) FILTER (WHERE field = 'outline'),
+    json_group_object(field, value) FILTER (WHERE shape = 'threshold'),
+    thing_id
+FROM things JOIN thing_fields USING (thing_id)
+WHERE kind = 'body' AND duplicate_of IS NULL AND shape <> 'unknown'
+GROUP BY id
