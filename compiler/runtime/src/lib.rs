@@ -4,6 +4,8 @@
 //! them, to the same bits on every machine, and starts no thread.
 
 pub mod atlas;
+pub mod city;
+pub mod loader;
 pub mod noise;
 pub mod rules;
 pub mod season;

@@ -1,0 +1,77 @@
+//! Sets out furniture, trees and machines in rows.
+
+use super::frame::{Area, Frame};
+use crate::Seed;
+use crate::city::canvas::Paint;
+use crate::city::mask::Mask;
+use crate::city::rules::{Prop, PropShape};
+use crate::city::shape::TILE;
+
+impl Prop {
+    pub fn paints(&self) -> impl Iterator<Item = Paint> + use<> {
+        self.ground.map(Paint::from).into_iter().chain(self.fixture.map(Paint::from))
+    }
+}
+
+/// Adds to `placed` the props of an area. One that is small enough to fit must lie wholly in `room`.
+pub fn set_out(prop: &Prop, frame: &Frame, area: Area, room: &Mask, seed: Seed, placed: &mut Mask) {
+    let [width, length] = [prop.width, prop.length].map(|tiles| i64::from(tiles) * TILE);
+    match prop.shape {
+        PropShape::Cross => {
+            frame.draw(placed, Area::around(area.middle(), width, area.depth()));
+            frame.draw(placed, Area::around(area.middle(), area.width(), length));
+        }
+        PropShape::Corner => {
+            let end = |[low, high]: [i64; 2], size: i64, seed: Seed| {
+                if seed.chance(50) { [low, low + size + TILE] } else { [high - size - TILE, high] }
+            };
+            frame.draw(
+                placed,
+                Area { u: end(area.u, width, seed.at(0)), v: end(area.v, length, seed.at(1)) },
+            );
+        }
+        PropShape::Box | PropShape::Round => {
+            let is_endless = prop.fixture.is_none() && prop.shape == PropShape::Box;
+            for middle in spots(prop, area, seed) {
+                let spot = Area::around(middle, width, length);
+                let centre = frame.point(middle[0], middle[1]).tile();
+                if prop.width.max(prop.length) == 1 {
+                    placed.add_run(centre.y, centre.x..centre.x + 1);
+                } else if prop.shape == PropShape::Round {
+                    let fitting = Area::around(middle, width * 4 / 5, width * 4 / 5);
+                    let diameter = i32::from(prop.width);
+                    for down in -diameter / 2..=diameter / 2 {
+                        let half = (diameter * diameter - 4 * down * down).isqrt() / 2;
+                        if fitting.corners().iter().all(|&corner| frame.holds(room, corner)) {
+                            placed.add_run(centre.y + down, centre.x - half..centre.x + half + 1);
+                        }
+                    }
+                } else if is_endless
+                    || spot.corners().iter().all(|&corner| frame.holds(room, corner))
+                {
+                    frame.draw(placed, spot);
+                }
+            }
+        }
+    }
+}
+
+/// A lattice centred in the area, thinned and shaken.
+fn spots(prop: &Prop, area: Area, seed: Seed) -> impl Iterator<Item = [i64; 2]> {
+    const WALKWAY: i64 = 5 * TILE;
+    let axis = |extent: i64, size: u16, spacing: u16, middle: i64| {
+        let spacing = i64::from(spacing) * TILE;
+        let gaps = (extent - WALKWAY - i64::from(size) * TILE).max(0) / spacing;
+        (0..=gaps).map(move |index| middle - gaps * spacing / 2 + index * spacing)
+    };
+    let [middle_u, middle_v] = area.middle();
+    let columns = axis(area.width(), prop.width, prop.across, middle_u);
+    let lattice = axis(area.depth(), prop.length, prop.along, middle_v)
+        .flat_map(move |v| columns.clone().map(move |u| [u, v]));
+    let most = i32::from(prop.jitter) * TILE as i32;
+    lattice.enumerate().filter_map(move |(index, [u, v])| {
+        let seed = seed.nth(index);
+        let shake = |axis| i64::from(seed.at(axis).between(-most, most));
+        seed.chance(prop.percent.into()).then(|| [u + shake(0), v + shake(1)])
+    })
+}
