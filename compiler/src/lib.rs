@@ -1,9 +1,12 @@
 //! The compiler: everything that reads a project, writes a file or prints.
 
+pub mod build;
 pub mod cli;
 pub mod diagnostics;
 pub mod export;
 pub mod ingest;
 pub mod project;
+pub mod publish;
+pub mod review;
 pub mod store;
 pub mod text;

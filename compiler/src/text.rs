@@ -148,11 +148,28 @@ pub fn printable(text: &str) -> String {
 
 /// `1 city`, `3,228 cities`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
-    let mut digits = count.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
+    format!("{} {}", grouped(count as u64), if count == 1 { one } else { many })
+}
+
+/// The first few items, and a count of the rest: `a, b, c and 5 more`.
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 4;
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items[..] {
+        [] => "nothing".to_owned(),
+        [only] => only.to_owned(),
+        [ref first @ .., last] if first.len() < MOST => format!("{} and {last}", first.join(", ")),
+        _ => format!(
+            "{} and {} more",
+            items[..MOST - 1].join(", "),
+            grouped((items.len() + 1 - MOST) as u64)
+        ),
     }
-    format!("{digits} {}", if count == 1 { one } else { many })
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
 }
 
 #[cfg(test)]

@@ -40,6 +40,28 @@ impl Console {
         Ok(project)
     }
 
+    /// The plan file that a user means: a season's `plans.db`, or any path.
+    pub fn plan_file(&mut self, typed: &str) -> Result<PathBuf> {
+        let path = self.folder.join(typed);
+        if path.is_file() {
+            return Ok(path);
+        }
+        if typed.ends_with(".db") {
+            return Err(Diagnostic::new("bad-plans", format!("there is no file {typed}")).into());
+        }
+        let project = self.project()?;
+        let season = project.season(typed)?;
+        let unbuilt = Diagnostic::new("not-built", format!("{season} has not been built"));
+        let plans =
+            Some(project.season_folder(&season).join("plans.db")).filter(|plans| plans.is_file());
+        plans.ok_or_else(|| unbuilt.hint(format!("run `seasonc build {season}`")).into())
+    }
+
+    /// Whether `--all` was given.
+    pub fn wants_all(&self) -> bool {
+        self.show_all
+    }
+
     pub fn is_json(&self) -> bool {
         self.json.is_some()
     }

@@ -1,8 +1,15 @@
 //! The command line: one file a command, each thin over a function of the library.
 
+mod approve;
+mod build;
 mod check;
 mod completions;
 mod console;
+mod diff;
+mod export;
+mod progress;
+mod unlock;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,6 +48,12 @@ Exit status: 0 success, 1 the content or a verification failed, 2 wrong usage.";
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    Build(build::Arguments),
+    Verify(verify::Arguments),
+    Export(export::Arguments),
+    Approve(approve::Arguments),
+    Unlock(unlock::Arguments),
+    Diff(diff::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -48,6 +61,12 @@ impl Command {
     fn run(self, console: &mut Console) -> Result<()> {
         match self {
             Self::Check(command) => command.run(console),
+            Self::Build(command) => command.run(console),
+            Self::Verify(command) => command.run(console),
+            Self::Export(command) => command.run(console),
+            Self::Approve(command) => command.run(console),
+            Self::Unlock(command) => command.run(console),
+            Self::Diff(command) => command.run(console),
             Self::Completions(command) => command.run(console),
         }
     }

@@ -69,6 +69,19 @@ pub const CONTENT: &[Code] = &[
 pub const PLANNING: &[Code] = &[
 ];
 
+/// What goes wrong with a built season, its lock or its review.
+#[rustfmt::skip]
+pub const REVIEW: &[Code] = &[
+    code("not-built", Error, "The season has no `plans.db` yet."),
+    code("unknown-id", Error, "The season has no body, city or strate of that id or name."),
+    code("bad-plans", Error, "A plan file is missing, damaged, altered or too new, or has another hash than was asked for."),
+    code("bad-lock", Error, "`season.lock` has merge markers, a damaged line or an unknown version."),
+    code("seed-changed", Error, "A locked body or strate was rolled from another seed than the season now has."),
+    code("not-locked", Error, "`unlock` was given something that the lock does not hold."),
+    code("not-approved", Error, "The season has no approval, or under `--locked` the build is not the approved one."),
+    code("denied-change", Error, "`diff --deny` found a change of that grade that `--allow` does not list."),
+];
+
 /// What stops `fix` and `migrate`.
 #[rustfmt::skip]
 pub const MENDING: &[Code] = &[
@@ -77,8 +90,13 @@ pub const MENDING: &[Code] = &[
 ];
 
 /// The lists, each under its heading in the manual.
-pub const GROUPS: [(&str, &[Code]); 4] =
-    [("Projects", PROJECT), ("Content", CONTENT), ("Planning", PLANNING), ("Mending", MENDING)];
+pub const GROUPS: [(&str, &[Code]); 5] = [
+    ("Projects", PROJECT),
+    ("Content", CONTENT),
+    ("Planning", PLANNING),
+    ("Review", REVIEW),
+    ("Mending", MENDING),
+];
 
 pub fn all() -> impl Iterator<Item = &'static Code> {
     GROUPS.into_iter().flat_map(|(_, codes)| codes)

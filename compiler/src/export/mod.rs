@@ -1,3 +1,40 @@
-//! Files for other tools.
+//! Files for people and for other tools.
 
+pub mod city;
 pub mod draw;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+
+/// The folder that an export goes to. Threads may write to it at once.
+pub struct Folder {
+    path: PathBuf,
+    written: Mutex<Vec<String>>,
+}
+
+impl Folder {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), written: Mutex::default() }
+    }
+
+    /// Writes a file, whose name may start with folders.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path.join(name);
+        let write = || {
+            std::fs::create_dir_all(path.parent().unwrap_or(&self.path))
+                .and_then(|()| std::fs::write(&path, bytes))
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))?;
+        self.written.lock().unwrap_or_else(PoisonError::into_inner).push(name.to_owned());
+        Ok(())
+    }
+
+    /// The names of the files that were written, in order.
+    pub fn into_names(self) -> Vec<String> {
+        let mut names = self.written.into_inner().unwrap_or_else(PoisonError::into_inner);
+        names.sort();
+        names
+    }
+}

@@ -2,6 +2,7 @@
 
 mod season_file;
 mod settings;
+mod watch;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use serde::Deserialize;
 
 pub use self::season_file::{SeasonFile, SeasonSettings, season_order};
 use self::settings::TomlFile;
+pub use self::watch::Watcher;
 use crate::diagnostics::Diagnostic;
 use crate::text;
 

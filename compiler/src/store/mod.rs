@@ -148,3 +148,12 @@ pub fn drop_views(connection: &Connection) -> rusqlite::Result<()> {
     let drops: Vec<String> = drops.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     drops.iter().try_for_each(|drop| connection.execute_batch(drop))
 }
+
+/// Every row of a query.
+pub fn all<T>(
+    database: &Connection,
+    query: &str,
+    read: impl FnMut(&rusqlite::Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    database.prepare(query)?.query_map([], read)?.collect()
+}

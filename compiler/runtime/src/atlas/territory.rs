@@ -58,6 +58,17 @@ fn people_by<Key: Ord>(people: impl Iterator<Item = (Key, u64)>) -> BTreeMap<Key
 }
 
 impl Economy {
+    /// The corporations' health as the season was planned with it.
+    pub fn as_planned(world: &crate::season::World) -> Self {
+        let health = |row: &crate::season::Corporation| {
+            (row.corporation_id.clone(), f32::from(row.health_permille) / 1000.0)
+        };
+        Self {
+            corporations: world.corporations.iter().map(health).collect(),
+            cities: BTreeMap::new(),
+        }
+    }
+
     /// A corporation's health.
     pub fn corporation(&self, id: &str) -> f32 {
         self.corporations.get(id).copied().unwrap_or(1.0)

@@ -56,6 +56,21 @@ impl Mask {
         self.rows.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// The tile halfway through its tiles, by rows, alone.
+    pub fn middle_tile(&self) -> Option<Self> {
+        let mut before = self.count() / 2;
+        for (row, &word) in self.rows.iter().enumerate() {
+            if before < word.count_ones() {
+                let rest = (0..before).fold(word, |rest, _| rest & (rest - 1));
+                let mut alone = self.blank();
+                alone.rows[row] = 1 << rest.trailing_zeros();
+                return Some(alone);
+            }
+            before -= word.count_ones();
+        }
+        None
+    }
+
     /// Without the tiles that touch the outside, even at a corner.
     pub fn eroded(&self) -> Self {
         let narrowed = |word: u128| word & word << 1 & word >> 1;

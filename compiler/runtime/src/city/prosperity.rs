@@ -117,6 +117,14 @@ impl Fortunes {
         Ok(state.condition != previous)
     }
 
+    /// Puts every district at one prosperity, as if it had always been there.
+    pub fn reset(&mut self, prosperity: u16) {
+        for state in &mut self.districts {
+            state.current = prosperity.min(1000);
+            state.condition = self.rules.condition(state.current, None);
+        }
+    }
+
     /// The condition in which to draw a plot. The outskirts of a living city are intact.
     pub fn condition(&self, plot: Plot) -> Condition {
         let district = plot.district.and_then(|index| self.districts.get(usize::from(index)));

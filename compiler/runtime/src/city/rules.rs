@@ -127,7 +127,7 @@ pub(super) struct LotStyle {
     inside: Vec<String>,
     #[serde(deserialize_with = "words", skip_serializing)]
     outside: Vec<String>,
-    /// Each room takes one.
+    /// Each room takes two.
     #[serde(skip_deserializing)]
     pub furniture: Vec<Prop>,
     /// The yard takes them all, in order.

@@ -108,22 +108,8 @@ impl Building {
         let inner_doors = inner_doors & &partitions & &self.floor;
         let partitions = (partitions & &self.floor) - &inner_doors - &doors.dilated().dilated();
 
-        let free = &self.floor - &partitions - &clearance;
-        let away_from_walls = (&self.floor - &partitions).eroded() & &free;
         layers.push((self.footprint.clone(), Ground::Floor.into()));
-        for (index, prop) in lot.style.furniture.iter().enumerate() {
-            let room = if prop.shape == PropShape::Corner { &free } else { &away_from_walls };
-            let mut placed = walls.blank();
-            let turn = seed.named("first").below(64) as usize;
-            for (number, &area) in areas
-                .iter()
-                .enumerate()
-                .filter(|(number, _)| (number + turn) % lot.style.furniture.len() == index)
-            {
-                props::set_out(prop, frame, area, room, seed.nth(number), &mut placed);
-            }
-            layers.extend(prop.paints().map(|paint| (&placed & room, paint)));
-        }
+        furnish(lot, &areas, &(&self.floor - &partitions), &clearance, layers);
 
         let windows = self.windows(frame, &walls) - &doors.dilated() - &partitions.dilated();
         layers.extend([
@@ -148,6 +134,33 @@ impl Building {
             }
         }
         windows & walls
+    }
+}
+
+/// Each room takes two neighbours in the style's list of furniture, where they fit.
+fn furnish(lot: &Lot, rooms: &[Area], floor: &Mask, clearance: &Mask, layers: &mut Layers) {
+    let (furniture, seed) = (&lot.style.furniture, lot.seed.named("furniture"));
+    let (mut free, away_from_walls) = (floor - clearance, floor.eroded());
+    let turn = seed.below(64) as usize;
+    for (index, prop) in furniture.iter().enumerate() {
+        let space =
+            if prop.shape == PropShape::Corner { free.clone() } else { &free & &away_from_walls };
+        let mut placed = floor.blank();
+        for (number, &room) in rooms.iter().enumerate() {
+            if (number + turn + index) % furniture.len() < 2 {
+                props::set_out(
+                    prop,
+                    &lot.frame,
+                    room,
+                    &space,
+                    seed.nth(number).nth(index),
+                    &mut placed,
+                );
+            }
+        }
+        let placed = placed & &space;
+        free = free - &placed.dilated();
+        layers.extend(prop.paints().map(|paint| (placed.clone(), paint)));
     }
 }
 

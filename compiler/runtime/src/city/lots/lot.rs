@@ -2,7 +2,7 @@
 
 use super::building::Building;
 use super::frame::{Area, Frame};
-use super::props;
+use super::{access, props};
 use crate::Seed;
 use crate::city::canvas::{Canvas, Paint};
 use crate::city::mask::Mask;
@@ -42,19 +42,18 @@ impl Lot<'_> {
             entrance = building.entrance;
         }
         let way_in = self.frame.mask(&tiles, entrance) & &yard;
+        let is_open_land = building.is_none() && !self.style.enclosed;
         if matches!(self.style.yard, Ground::Grass | Ground::Dirt) && building.is_some() {
             layers.push((way_in.clone(), Ground::Path.into()));
         }
         self.enclose(&yard, &way_in, &mut layers);
-        self.furnish_yard(yard - &way_in, &mut layers);
+        self.furnish_yard(if is_open_land { yard } else { yard - &way_in }, &mut layers);
         let footprint =
             building.map_or_else(|| tiles.blank(), |building| building.add_to(self, &mut layers));
 
         let street =
             Mask::new(&bounds, std::iter::empty()) - &Mask::new(&bounds, self.parcel.planes());
-        let sealed = unreachable(&tiles, &street, &layers);
-        layers.push((&sealed - &footprint, Fixture::Hedge.into()));
-        layers.push((sealed & &footprint, Fixture::Crate.into()));
+        access::ensure(&tiles, &footprint, &street, &mut layers);
         for (mask, paint) in &layers {
             canvas.fill(mask, *paint);
         }
@@ -113,16 +112,4 @@ impl Lot<'_> {
             layers.extend(prop.paints().map(|paint| (placed.clone(), paint)));
         }
     }
-}
-
-/// The lot's open tiles that no walk from the street reaches. Filling them is what makes every
-/// walkable tile of a city reachable, whatever the rules put on a lot.
-fn unreachable(tiles: &Mask, street: &Mask, layers: &Layers) -> Mask {
-    let open = layers.iter().fold(tiles.clone(), |open, (mask, paint)| match paint {
-        Paint::Fixture(fixture) if fixture.blocks() => open - mask,
-        Paint::Ground(Ground::Water) => open - mask,
-        _ => open,
-    });
-    let reached = open.flooded_from(&street.dilated());
-    open - &reached
 }

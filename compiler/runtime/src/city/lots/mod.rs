@@ -3,6 +3,7 @@
 //! Every cut is seeded by its place in the tree, and branches outside the chunk are skipped. So a
 //! lot is the same from whichever chunk it is painted.
 
+mod access;
 mod building;
 mod frame;
 mod lot;

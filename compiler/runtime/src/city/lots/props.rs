@@ -22,13 +22,25 @@ pub fn set_out(prop: &Prop, frame: &Frame, area: Area, room: &Mask, seed: Seed, 
             frame.draw(placed, Area::around(area.middle(), area.width(), length));
         }
         PropShape::Corner => {
-            let end = |[low, high]: [i64; 2], size: i64, seed: Seed| {
-                if seed.chance(50) { [low, low + size + TILE] } else { [high - size - TILE, high] }
+            let end = |[low, high]: [i64; 2], size: i64, is_low: bool| {
+                if is_low { [low, low + size + TILE] } else { [high - size - TILE, high] }
             };
-            frame.draw(
-                placed,
-                Area { u: end(area.u, width, seed.at(0)), v: end(area.v, length, seed.at(1)) },
-            );
+            let first = seed.below(4);
+            let mut corners = (first..first + 4).map(|corner| Area {
+                u: end(area.u, width, corner & 1 == 0),
+                v: end(area.v, length, corner & 2 == 0),
+            });
+            let is_free = |corner: &Area| {
+                let inner = Area::around(
+                    corner.middle(),
+                    (width - 2 * TILE).max(0),
+                    (length - 2 * TILE).max(0),
+                );
+                inner.corners().iter().all(|&point| frame.holds(room, point))
+            };
+            if let Some(corner) = corners.find(is_free) {
+                frame.draw(placed, corner);
+            }
         }
         PropShape::Box | PropShape::Round => {
             let is_endless = prop.fixture.is_none() && prop.shape == PropShape::Box;
