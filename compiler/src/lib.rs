@@ -4,6 +4,7 @@ pub mod build;
 pub mod cli;
 pub mod diagnostics;
 pub mod export;
+pub mod fix;
 pub mod ingest;
 pub mod project;
 pub mod publish;

@@ -60,6 +60,16 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// The bytes that a position covers.
+    pub fn bytes(&self, position: Position) -> Option<Range<usize>> {
+        let (line, start) = (self.line(position.line)?, self.starts[position.line as usize - 1]);
+        let offset = |characters: u32| {
+            start + line.char_indices().nth(characters as usize).map_or(line.len(), |(at, _)| at)
+        };
+        let before = position.column.checked_sub(1)?;
+        Some(offset(before)..offset(before + position.width))
+    }
+
     /// The line with that number, without its ending.
     pub fn line(&self, number: u32) -> Option<&'a str> {
         let start = *self.starts.get((number as usize).checked_sub(1)?)?;
@@ -144,6 +154,13 @@ pub fn printable(text: &str) -> String {
     let steers =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if steers(c) && !matches!(c, '\n' | '\t') { '�' } else { c }).collect()
+}
+
+/// A cell that a spreadsheet will not run as a formula.
+pub fn inert(cell: String) -> String {
+    let is_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+    if is_formula { format!("'{cell}") } else { cell }
 }
 
 /// `1 city`, `3,228 cities`.

@@ -7,7 +7,12 @@ mod completions;
 mod console;
 mod diff;
 mod export;
+mod fix;
+mod init;
 mod progress;
+mod rules;
+mod sql;
+mod table;
 mod unlock;
 mod verify;
 
@@ -47,26 +52,34 @@ Exit status: 0 success, 1 the content or a verification failed, 2 wrong usage.";
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Arguments),
     Check(check::Arguments),
+    Fix(fix::Arguments),
     Build(build::Arguments),
     Verify(verify::Arguments),
     Export(export::Arguments),
     Approve(approve::Arguments),
     Unlock(unlock::Arguments),
     Diff(diff::Arguments),
+    Sql(sql::Arguments),
+    Rules(rules::Arguments),
     Completions(completions::Arguments),
 }
 
 impl Command {
     fn run(self, console: &mut Console) -> Result<()> {
         match self {
+            Self::Init(command) => command.run(console),
             Self::Check(command) => command.run(console),
+            Self::Fix(command) => command.run(console),
             Self::Build(command) => command.run(console),
             Self::Verify(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Approve(command) => command.run(console),
             Self::Unlock(command) => command.run(console),
             Self::Diff(command) => command.run(console),
+            Self::Sql(command) => command.run(console),
+            Self::Rules(command) => command.run(console),
             Self::Completions(command) => command.run(console),
         }
     }

@@ -30,6 +30,7 @@ pub const PROJECT: &[Code] = &[
     code("bad-settings", Error, "`season.toml` or `seasonc.toml` has a wrong key or value."),
     code("bad-rule", Error, "A rule table or recipe in `content/rules` is wrong."),
     code("bad-check", Error, "A file in `sql/checks` does not run, tries to write, or does not end."),
+    code("partial-content", Note, "`sql`, `fix` or `explain` ran on content that has errors, so values may be missing."),
     code("database-rebuilt", Note, "`systems.db` was damaged or came from another version. It was set aside and made anew."),
 ];
 

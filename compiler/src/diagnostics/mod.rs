@@ -110,6 +110,11 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Whether `seasonc fix` has a suggestion for it.
+    pub fn is_gap(&self) -> bool {
+        codes::find(&self.code).is_some_and(|code| code.is_gap)
+    }
+
     /// Any failure as a diagnostic: the one that it carries, or else its chain of causes.
     pub fn from_error(error: anyhow::Error) -> Self {
         let unboxed =

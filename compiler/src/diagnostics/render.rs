@@ -9,7 +9,7 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
-use super::{Diagnostic, Place, Severity, codes};
+use super::{Diagnostic, Place, Severity};
 use crate::text::{self, Lines, counted, printable};
 
 /// Of a longer line, only this many characters on each side of the column are shown.
@@ -58,7 +58,7 @@ impl Renderer<'_> {
             let (more, all) = (folded.len(), group.len());
             let _ = writeln!(out, "  … and {more} more, {all} {code} in all: `--all` shows them");
         }
-        if codes::find(code).is_some_and(|code| code.is_gap) {
+        if group[0].is_gap() {
             out.push_str(
                 "  mend with `seasonc fix --worksheet gaps.csv`, or `seasonc fix --accept`\n",
             );

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use rusqlite::types::{FromSql, Value};
 use rusqlite::{Connection, OptionalExtension, Row, named_params};
 
+use super::fields::Kind;
 use crate::diagnostics::{Diagnostic, Place, Severity};
 use crate::project::Project;
 use crate::store::{self, query_read_only, sql};
@@ -23,14 +24,42 @@ pub fn locate(
     })
 }
 
-/// The `thing_id` of `body/mars` or a bare `mars`. Of several, one whose kind has the field.
+/// A thing of the season.
+#[derive(Clone, Debug)]
+pub struct Thing {
+    pub thing_id: i64,
+    pub kind: Kind,
+    /// As in `city/mars/oxide`.
+    pub id: String,
+    pub name: String,
+}
+
+/// The thing `body/mars`, or a bare `mars`. Of several, one whose kind has the field.
 pub fn find_thing(
     database: &Connection,
     id: &str,
     field: Option<&str>,
-) -> rusqlite::Result<Option<i64>> {
+) -> rusqlite::Result<Option<Thing>> {
     let arguments = named_params! { ":id": id, ":field": field };
-    database.prepare_cached(sql!("lookup/thing"))?.query_row(arguments, |row| row.get(0)).optional()
+    let mut lookup = database.prepare_cached(sql!("lookup/thing"))?;
+    let found: Option<(i64, String, String, String)> =
+        lookup.query_row(arguments, |row| row.try_into()).optional()?;
+    Ok(found.and_then(|(thing_id, kind, id, name)| {
+        Some(Thing { thing_id, kind: Kind::named(&kind)?, id, name })
+    }))
+}
+
+/// The hint for an id that no thing has.
+pub fn suggest_thing(database: &Connection, typed: &str) -> rusqlite::Result<String> {
+    let mut all = database.prepare_cached("SELECT kind || '/' || id, name FROM things")?;
+    let things: Vec<(String, String)> =
+        all.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    let near = text::closest(typed, things.iter().flat_map(|(id, name)| [id.as_str(), name]));
+    let meant = things.iter().filter(|(id, name)| near == Some(id) || near == Some(name)).min();
+    Ok(meant.map_or_else(
+        || "an id looks like `body/mars` or `city/mars/oxide`; drafts and things of other seasons have none".to_owned(),
+        |(id, _)| format!("did you mean `{id}`?"),
+    ))
 }
 
 /// Gives a diagnostic the place of the thing and the field that it names. What has no page, such
@@ -43,9 +72,10 @@ pub fn place(database: &Connection, diagnostic: Diagnostic) -> rusqlite::Result<
     let body = id.strip_prefix("city/").and_then(|id| id.split_once('/')).filter(|_| own.is_none());
     let body =
         body.map(|(body, _)| find_thing(database, &format!("body/{body}"), None)).transpose()?;
-    let Some(thing_id) = own.or(body.flatten()) else { return Ok(diagnostic) };
-    let (place, full_id) = locate(database, thing_id, field, 0)?;
-    Ok(Diagnostic { thing: own.and(full_id).or(diagnostic.thing.clone()), ..diagnostic.at(place) })
+    let Some(shown_at) = own.clone().or(body.flatten()) else { return Ok(diagnostic) };
+    let (place, _) = locate(database, shown_at.thing_id, field, 0)?;
+    let thing = own.map(|own| own.id).or(diagnostic.thing.clone());
+    Ok(Diagnostic { thing, ..diagnostic.at(place) })
 }
 
 /// What reading found, and what the statements in `sql/diagnostics` find.

@@ -1,5 +1,6 @@
 //! A project: where its content, seasons and working files are.
 
+pub mod init;
 mod season_file;
 mod settings;
 mod watch;
@@ -137,6 +138,26 @@ impl Project {
     pub fn holds(&self, canonical: &Path) -> bool {
         canonical.starts_with(&self.root) || canonical.starts_with(&self.content)
     }
+
+    /// Where to write a file that is named from the root, unless a symbolic link leads it outside.
+    pub fn writable(&self, file: &str) -> Result<PathBuf> {
+        let path = self.root.join(file);
+        let existing = path.ancestors().find(|at| at.symlink_metadata().is_ok());
+        if !existing.and_then(|at| at.canonicalize().ok()).is_some_and(|at| self.holds(&at)) {
+            let message = format!("a symbolic link leads {file} out of the project");
+            return Err(Diagnostic::new("outside-project", message).into());
+        }
+        Ok(path)
+    }
+}
+
+/// Writes a file unless it exists, and tells whether it did.
+pub fn create_file(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let is_new = path.symlink_metadata().is_err();
+    if is_new {
+        replace_file(path, bytes)?;
+    }
+    Ok(is_new)
 }
 
 /// Gives a file new bytes. Whenever the process stops, the file is wholly old or wholly new.

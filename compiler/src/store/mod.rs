@@ -80,6 +80,15 @@ impl Store {
         &mut self.connection
     }
 
+    /// Runs a user's query, with a plan file attached as `plans` if one is given.
+    pub fn query(&mut self, query: &str, plans: Option<&Path>) -> Result<Table> {
+        let Some(plans) = plans else { return query_read_only(&mut self.connection, query) };
+        self.connection.execute("ATTACH ? AS plans", [plans.to_string_lossy()])?;
+        let result = query_read_only(&mut self.connection, query);
+        self.connection.execute("DETACH plans", [])?;
+        result
+    }
+
     /// A reader of heightmaps that threads can share. It is valid while the store is open.
     pub fn heightmaps(&self) -> HeightmapReader {
         HeightmapReader::new(self.path.clone())

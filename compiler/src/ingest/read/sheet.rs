@@ -9,6 +9,9 @@ use crate::ingest::fields::Kind;
 use crate::ingest::vocabulary::{Known, Vocabulary};
 use crate::text::{Position, fold};
 
+/// The headings that make a sheet a worksheet of `fix`, which holds no things.
+pub const WORKSHEET_HEADINGS: [&str; 3] = ["id", "field", "value"];
+
 /// Whether a cell could stand in a header.
 pub fn is_heading(cell: &str, vocabulary: &Vocabulary) -> bool {
     let folded = fold(cell);
@@ -93,7 +96,7 @@ pub fn read(grid: &Grid, origin: &Origin, vocabulary: &Vocabulary, contents: &mu
 }
 
 /// A line of prose that starts with `#`.
-fn is_comment(row: &[Cell]) -> bool {
+pub fn is_comment(row: &[Cell]) -> bool {
     row[0].text.starts_with("# ") && row[1..].iter().all(|cell| cell.text.is_empty())
 }
 
@@ -112,7 +115,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn is_worksheet(&self) -> bool {
-        ["id", "field", "value"].iter().all(|heading| self.keys.iter().any(|key| key == heading))
+        WORKSHEET_HEADINGS.iter().all(|heading| self.keys.iter().any(|key| key == heading))
     }
 
     fn column(&self, kind: Option<Kind>, field: &str) -> Option<usize> {
