@@ -1,28 +1,67 @@
 //! The jobs that plan strates.
 
-use super::cache::Cache;
+use std::collections::BTreeMap;
+
+use seasonc_planners::strate::{self, Composer, Draft, Measures, Refusal, StrateInput};
+use seasonc_runtime::strate::StratePlan;
+
+use super::cache::{self, Cache};
 use super::job::Job;
 use crate::diagnostics::Diagnostic;
 use crate::ingest::Checked;
 use crate::project::SeasonFile;
 use crate::review::lock::Lock;
 
+/// A strate takes about as long to plan as a body of so many cells.
+const JOB_SIZE: u64 = 1 << 19;
+
 /// A season's descent, composed.
-pub struct Strates;
+pub struct Strates {
+    /// From the top down.
+    pub all: Vec<StrateInput>,
+}
 
 impl Strates {
-    /// Gives nothing when the season has no strates. [`Lock::strate`] has what was approved.
+    /// Gives nothing when the season has no strates, or they cannot be composed.
     pub fn read(
-        _: &Checked,
-        _: &SeasonFile,
-        _: &Lock,
-        _: &Cache,
-        _: &mut Vec<Diagnostic>,
+        checked: &Checked,
+        season: &SeasonFile,
+        lock: &Lock,
+        cache: &Cache,
+        faults: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        None
+        let (descent, seed) = (season.settings.strates.as_ref()?, season.settings.seed);
+        let mut approved = BTreeMap::new();
+        for depth in 0..descent.count {
+            match lock.strate(&StratePlan::id(depth), seed) {
+                Ok(rolled) => approved.extend(rolled.map(|rolled| (depth, rolled))),
+                Err(fault) => faults.push(*fault),
+            }
+        }
+        let composer =
+            Composer { descent, seed, recipes: &checked.strate_recipes, lock: &approved };
+        let composed = composer.compose(&|draft| survey(draft, cache));
+        let report =
+            |found: Vec<_>| faults.extend(found.into_iter().map(|one| checked.diagnose(one)));
+        composed.map(|all| Self { all }).map_err(report).ok()
     }
 
     pub fn jobs(&self) -> Vec<Job<'_>> {
-        Vec::new()
+        self.all.iter().map(job).collect()
     }
+}
+
+fn job(input: &StrateInput) -> Job<'_> {
+    let (id, key) = (StratePlan::id(input.depth), cache::key("strate", input));
+    Job::new(id, JOB_SIZE, key, move |stopwatch| Ok(strate::plan(input, stopwatch)?))
+}
+
+fn survey(draft: &Draft, cache: &Cache) -> Result<Measures, Refusal> {
+    let key = cache::key("survey", draft);
+    cache.head(key).unwrap_or_else(|| {
+        let measured = draft.survey();
+        // A cache that cannot be written is reported by the first plan that goes into it.
+        let _ = cache.store(key, &measured, &[]);
+        measured
+    })
 }

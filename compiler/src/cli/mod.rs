@@ -9,6 +9,7 @@ mod diff;
 mod export;
 mod fix;
 mod init;
+mod probe;
 mod progress;
 mod rules;
 mod sql;
@@ -57,6 +58,7 @@ enum Command {
     Fix(fix::Arguments),
     Build(build::Arguments),
     Verify(verify::Arguments),
+    Probe(probe::Arguments),
     Export(export::Arguments),
     Approve(approve::Arguments),
     Unlock(unlock::Arguments),
@@ -74,6 +76,7 @@ impl Command {
             Self::Fix(command) => command.run(console),
             Self::Build(command) => command.run(console),
             Self::Verify(command) => command.run(console),
+            Self::Probe(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Approve(command) => command.run(console),
             Self::Unlock(command) => command.run(console),

@@ -68,6 +68,12 @@ pub const CONTENT: &[Code] = &[
 /// What the planners find, and what goes wrong with a built season.
 #[rustfmt::skip]
 pub const PLANNING: &[Code] = &[
+    code("bad-descent", Error, "The `[strates]` table has a wrong count, depth, tag, veto, player or parameter."),
+    code("unknown-recipe", Error, "No recipe has that name."),
+    code("player-too-large", Error, "The player does not fit a recipe, or its passages do not fit in a strate's height."),
+    code("unfit-strate", Error, "No candidate for a strate could be laid out and pass the gates."),
+    code("unproved-route", Error, "No candidate for a strate has a route that is proved."),
+    code("lock-cannot-hold", Error, "An approved decision no longer fits the content."),
 ];
 
 /// What goes wrong with a built season, its lock or its review.
@@ -75,6 +81,7 @@ pub const PLANNING: &[Code] = &[
 pub const REVIEW: &[Code] = &[
     code("not-built", Error, "The season has no `plans.db` yet."),
     code("unknown-id", Error, "The season has no body, city or strate of that id or name."),
+    code("bad-point", Error, "A line that `probe` read is not three numbers."),
     code("bad-plans", Error, "A plan file is missing, damaged, altered or too new, or has another hash than was asked for."),
     code("bad-lock", Error, "`season.lock` has merge markers, a damaged line or an unknown version."),
     code("seed-changed", Error, "A locked body or strate was rolled from another seed than the season now has."),

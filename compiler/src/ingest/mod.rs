@@ -9,12 +9,14 @@ pub mod read;
 mod resolve;
 pub mod rule_rows;
 pub mod rules;
+mod strates;
 mod terrain;
 pub mod vocabulary;
 
 use anyhow::{Context, Result};
 use rusqlite::Connection;
 use seasonc_planners::Finding;
+use seasonc_planners::strate::Recipes;
 use seasonc_runtime::rules::RuleError;
 
 use self::fields::Kind;
@@ -34,6 +36,7 @@ pub struct Checked {
     /// Missing if no season was asked for, or if its file is wrong.
     pub season: Option<SeasonFile>,
     pub rules: Rules,
+    pub strate_recipes: Recipes,
     /// In the order of their places.
     pub diagnostics: Vec<Diagnostic>,
     pub census: Census,
@@ -92,7 +95,12 @@ pub fn check(project: &Project, season: Option<&str>, access: Access) -> Result<
         own_checks.iter().flat_map(|name| checks::own(store.connection_mut(), project, name)),
     );
     diagnostics.extend(season.iter().flat_map(|season| check_season(project, season, &own_checks)));
-    let mut checked = Checked { store, season, rules, diagnostics: Vec::new(), census };
+    let strate_recipes = strates::recipes(&rules, &mut diagnostics);
+    let descent =
+        season.as_ref().map(|season| strates::check_descent(&rules, &strate_recipes, season));
+    let mut checked =
+        Checked { store, season, rules, strate_recipes, diagnostics: Vec::new(), census };
+    diagnostics.extend(descent.into_iter().flatten().map(|finding| checked.diagnose(finding)));
     checked.diagnostics =
         diagnostics.into_iter().map(|diagnostic| checked.apply_deny(diagnostic)).collect();
     checked.diagnostics.sort();

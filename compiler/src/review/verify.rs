@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
+use seasonc_planners::strate;
 use seasonc_runtime::Season;
 use seasonc_runtime::city::CityRules;
 use seasonc_runtime::season::{Manifest, World};
+use seasonc_runtime::strate::StratePlan;
 
 use crate::build::Progress;
 use crate::diagnostics::Diagnostic;
@@ -50,7 +52,7 @@ fn open_whole(path: &Path, expected_hash: Option<&str>) -> Result<(Season, CityR
 fn check_plan(season: &Season, rules: &CityRules, plan_id: &str) -> Result<()> {
     match plan_id.split_once('/') {
         Some(("body", body_id)) => check_body(season, rules, body_id),
-        Some(("strate", _)) => Ok(season.rows(plan_id).map(drop)?),
+        Some(("strate", _)) => check_strate(season, plan_id),
         _ if plan_id == World::ID => check_world(season),
         _ => bail!("no planner makes such a plan"),
     }
@@ -70,6 +72,24 @@ fn check_world(season: &Season) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn check_strate(season: &Season, plan_id: &str) -> Result<()> {
+    let plan: StratePlan = season.load(plan_id)?;
+    let depth = plan.strate.depth;
+    if plan_id != StratePlan::id(depth) {
+        bail!("it has another's depth");
+    }
+    if season.manifest().player != Some(plan.field.player.0) {
+        bail!("its route is for another player than the season's");
+    }
+    if depth > 0 && !strate::joins(&season.load(&StratePlan::id(depth - 1))?, &plan) {
+        bail!("its entrance is not the exit of the strate above");
+    }
+    if plan.strate.passage.is_some() != (depth + 1 < season.strates().count()) {
+        bail!("the descent does not end where its passages do");
+    }
+    Ok(strate::check(&plan)?)
 }
 
 fn check_body(season: &Season, rules: &CityRules, body_id: &str) -> Result<()> {

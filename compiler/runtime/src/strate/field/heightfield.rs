@@ -58,7 +58,8 @@ impl Heightfield {
         Reader { field: self, last: None }
     }
 
-    pub(super) fn finish(&self, x: f32, y: f32, z: f32) -> Finish {
+    /// What the ground is made of at a point.
+    pub fn finish(&self, x: f32, y: f32, z: f32) -> Finish {
         let biome = self.reader().corners(x + 0.5, y + 0.5).0[0].biome;
         self.land.finish(biome, [x, y, z])
     }

@@ -15,6 +15,8 @@ mod surface;
 mod tape;
 mod voxels;
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 use glam::Vec3;
 
@@ -52,7 +54,7 @@ pub struct Field {
     finishes: Vec<Finish>,
     noises: Vec<Fractal>,
     movers: Vec<Mover>,
-    terrain: Option<Heightfield>,
+    terrain: Option<Arc<Heightfield>>,
     neighbours: [Option<Neighbour>; 2],
     index: Index,
     level: Level,
@@ -89,6 +91,15 @@ impl Field {
     /// Prepares blocks, unless one reads a channel that is not there. Questions inside `indexed`
     /// are the fastest, and the answers do not depend on it.
     pub fn new(blocks: &Blocks, indexed: Bounds) -> Result<Self, Error> {
+        Self::over(blocks, indexed, None)
+    }
+
+    /// Like [`Field::new`], with heights that were already worked out from the blocks' terrain.
+    pub fn over(
+        blocks: &Blocks,
+        indexed: Bounds,
+        ground: Option<Arc<Heightfield>>,
+    ) -> Result<Self, Error> {
         if !channels_exist(blocks) {
             return Err(Error::damaged("a strate's blocks read a channel that it does not have"));
         }
@@ -99,7 +110,9 @@ impl Field {
             finishes: blocks.features.iter().map(|feature| feature.finish).collect(),
             noises: blocks.noises.iter().map(fractal).collect(),
             movers: blocks.domains.iter().map(Mover::new).collect(),
-            terrain: blocks.terrain.as_ref().map(Heightfield::new),
+            terrain: ground.or_else(|| {
+                blocks.terrain.as_ref().map(|terrain| Heightfield::new(terrain).into())
+            }),
             neighbours: [None, None],
             level: Level::new(),
         })

@@ -43,8 +43,13 @@ impl Field {
 
     /// The feature, class and material of the surface at a point.
     pub fn surface(&self, point: Vec3) -> Surface {
+        self.surface_facing(point, self.normal(in_range(point)))
+    }
+
+    /// Like [`Field::surface`], for a caller that has the normal already.
+    pub fn surface_facing(&self, point: Vec3, normal: Vec3) -> Surface {
         let point = in_range(point);
-        let (feature, normal) = (self.feature_at(point), self.normal(point));
+        let feature = self.feature_at(point);
         let facing = match normal.z {
             LEVEL_ENOUGH.. => Facing::Floor,
             up if up <= -LEVEL_ENOUGH => Facing::Ceiling,
