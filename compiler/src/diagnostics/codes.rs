@@ -74,6 +74,13 @@ pub const PLANNING: &[Code] = &[
     code("unfit-strate", Error, "No candidate for a strate could be laid out and pass the gates."),
     code("unproved-route", Error, "No candidate for a strate has a route that is proved."),
     code("lock-cannot-hold", Error, "An approved decision no longer fits the content."),
+    code("pin-off-map", Error, "A city is pinned outside its body's map."),
+    code("pin-at-sea", Error, "A city is pinned at sea, more than three cells from land."),
+    code("pin-moved", Note, "A city that is pinned in a lake or just offshore was moved to the nearest land, or to orbit if there is none."),
+    code("poor-site", Warning, "The best site left for a city suits its role poorly."),
+    code("no-site", Warning, "No site that a city could use was left, so it stands near the centre of a province."),
+    code("site-lost", Error, "The approved site of a settlement is no longer dry land."),
+    code("name-taken", Error, "An authored name is one that was generated and approved for something else."),
 ];
 
 /// What goes wrong with a built season, its lock or its review.

@@ -94,5 +94,6 @@ fn check_strate(season: &Season, plan_id: &str) -> Result<()> {
 
 fn check_body(season: &Season, rules: &CityRules, body_id: &str) -> Result<()> {
     let atlas = season.atlas(body_id)?;
+    seasonc_planners::atlas::check(&atlas)?;
     Ok(atlas.plan().settlements.iter().try_for_each(|settlement| rules.admit(settlement))?)
 }

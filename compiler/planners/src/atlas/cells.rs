@@ -134,6 +134,104 @@ pub(crate) fn area_m2(grid: &Grid, runs: &[Run]) -> f64 {
     runs.iter().map(area).sum()
 }
 
+/// A sum of positions, each weighted by its area.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Mass {
+    pub area_m2: f64,
+    moment: [f64; 3],
+}
+
+impl Mass {
+    #[inline]
+    pub fn of(grid: &Grid, run: Run) -> Self {
+        let (x, y) = grid.xy(run.start as usize);
+        let area_m2 = grid.cell_area_m2(y) * f64::from(run.length);
+        let moment = grid.position_xy(x + run.length as usize / 2, y).map(|at| at * area_m2);
+        Self { area_m2, moment }
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.area_m2 += other.area_m2;
+        self.moment = [0, 1, 2].map(|axis| self.moment[axis] + other.moment[axis]);
+    }
+
+    /// The centre of area.
+    #[inline]
+    pub fn centre(&self) -> [f64; 3] {
+        let share = 1.0 / self.area_m2;
+        self.moment.map(|moment| moment * share)
+    }
+}
+
+/// The square of the straight distance between two positions.
+#[inline]
+pub(crate) fn chord_m2(from: [f64; 3], to: [f64; 3]) -> f64 {
+    let [x, y, z] = [from[0] - to[0], from[1] - to[1], from[2] - to[2]];
+    x * x + y * y + z * z
+}
+
+/// The cell of these runs that is nearest to a position, which must have some.
+pub(crate) fn nearest(grid: &Grid, runs: impl IntoIterator<Item = Run>, to: [f64; 3]) -> usize {
+    let column = match grid.wraps() {
+        true => grid.point(0.0, libm::atan2(to[1], to[0]).to_degrees())[0],
+        false => to[0] / f64::from(grid.steps_m(0)[0]),
+    } as usize;
+    let mut best = (f64::INFINITY, 0);
+    for run in runs {
+        let (first, y) = grid.xy(run.start as usize);
+        let last = first + run.length as usize - 1;
+        // The far end of a run may be the nearer one across a globe's seam.
+        for x in [column.clamp(first, last), if column < first { last } else { first }] {
+            let chord = chord_m2(grid.position_xy(x, y), to);
+            best = if chord < best.0 { (chord, y * grid.width() + x) } else { best };
+        }
+    }
+    best.1
+}
+
+/// The cell of these runs that is nearest to their centre of area.
+pub(crate) fn middle(grid: &Grid, runs: &[Run]) -> usize {
+    let mut mass = Mass::default();
+    runs.iter().for_each(|&run| mass.add(Mass::of(grid, run)));
+    nearest(grid, runs.iter().copied(), mass.centre())
+}
+
+/// A value for each of some runs, to be found by cell.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RunMap(Vec<(Run, u32)>);
+
+impl RunMap {
+    pub fn get(&self, cell: usize) -> Option<u32> {
+        let after = self.0.partition_point(|(run, _)| run.start as usize <= cell);
+        let (run, value) = self.0[after.checked_sub(1)?];
+        run.cells().contains(&cell).then_some(value)
+    }
+
+    /// The position of each cell's patch.
+    pub fn numbering(patches: &[Vec<Run>]) -> Self {
+        let numbered = patches.iter().zip(0..);
+        numbered.flat_map(|(patch, number)| patch.iter().map(move |&run| (run, number))).collect()
+    }
+}
+
+impl FromIterator<(Run, u32)> for RunMap {
+    fn from_iter<Runs: IntoIterator<Item = (Run, u32)>>(runs: Runs) -> Self {
+        let mut runs: Vec<_> = runs.into_iter().collect();
+        runs.sort_by_key(|(run, _)| run.start);
+        Self(runs)
+    }
+}
+
+/// Adds a cell to runs that all end at or before it.
+#[inline]
+pub(crate) fn push_cell(grid: &Grid, runs: &mut Vec<Run>, cell: usize) {
+    match runs.last_mut() {
+        Some(run) if run.cells().end == cell && grid.xy(cell).0 > 0 => run.length += 1,
+        _ => runs.push(Run { start: cell as u32, length: 1 }),
+    }
+}
+
 /// Sorts ordered runs into 8-connected patches, in the order of their first cells.
 pub(crate) fn patches(grid: &Grid, runs: &[Run]) -> Vec<Vec<Run>> {
     let width = grid.width();

@@ -61,6 +61,8 @@ pub struct Generated {
     pub population: u64,
     /// A token of `site_scores.csv`.
     pub economic_role: String,
+    /// Whether `extra_settlements` asked for it, so that lowering that number removes it.
+    pub extra: bool,
 }
 
 /// Why the settlements stand where they do.

@@ -191,7 +191,7 @@ impl Settlement {
 }
 
 table! {
-    /// One leg of a link between two settlements. A link over the sea has up to three.
+    /// One leg of a link between two settlements. A link over the sea is cut at each shore.
     pub struct Road in "roads" {
         /// Its body.
         body_id: String,

@@ -19,6 +19,7 @@ use crate::store::HeightmapReader;
 pub struct Bodies {
     /// In the order of their ids.
     pub all: Vec<BodyInput>,
+    atlas_rules: atlas::Rules,
     city_rules: CityRules,
     rules_hash: blake3::Hash,
     heightmaps: HeightmapReader,
@@ -55,8 +56,17 @@ impl Bodies {
         let city_rules = CityRules::new(tables)
             .map_err(|error| faults.push(checked.rules.diagnose(&error)))
             .ok();
+        let atlas_rules = atlas::Rules::new(tables)
+            .map_err(|error| faults.push(checked.rules.diagnose(&error)))
+            .ok();
         let (rules_hash, heightmaps) = (cache::key("rules", tables), checked.store.heightmaps());
-        Ok(city_rules.map(|city_rules| Self { all, city_rules, rules_hash, heightmaps }))
+        Ok(atlas_rules.zip(city_rules).map(|(atlas_rules, city_rules)| Self {
+            all,
+            atlas_rules,
+            city_rules,
+            rules_hash,
+            heightmaps,
+        }))
     }
 
     pub fn job<'a>(&'a self, body: &'a BodyInput, _cache: &'a Cache) -> Job<'a> {
@@ -77,8 +87,8 @@ impl Bodies {
             }
             Terrain::None | Terrain::Recipe(_) => Vec::new(),
         };
-        let planned =
-            plan_atlas(&body.atlas, atlas::Rasters { heights: &heights, ..Default::default() })?;
+        let rasters = atlas::Rasters { heights: &heights, ..Default::default() };
+        let planned = atlas::plan(&body.atlas, rasters, &self.atlas_rules, stopwatch)?;
         let refused =
             planned.plan.settlements.iter().filter_map(|settlement| {
                 let error = self.city_rules.admit(settlement).err()?;
@@ -95,12 +105,3 @@ impl Bodies {
 }
 
 type PlannedBody = Planned<AtlasPlan, atlas::Decisions, atlas::Report>;
-
-fn plan_atlas(input: &atlas::Input, _: atlas::Rasters) -> Result<PlannedBody, Vec<Finding>> {
-    Err(vec![Finding::new(
-        Severity::Error,
-        "failed",
-        Body::plan_id(&input.body_id),
-        "there is no atlas planner yet",
-    )])
-}

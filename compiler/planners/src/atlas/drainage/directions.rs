@@ -59,6 +59,17 @@ impl Directions {
         std::iter::successors(Some(cell), |&cell| self.direction(cell).map(|_| self.receiver(cell)))
     }
 
+    /// Calls `visit` with each terminal whose value passes a test, in order.
+    pub(crate) fn each_terminal<T: Copy>(
+        &self,
+        values: &[T],
+        test: impl Fn(T) -> bool,
+        visit: impl FnMut(usize),
+    ) {
+        let is_wanted = |code, value| (code >= TERMINAL) & test(value);
+        vectorised!(each_where(&self.codes, values, is_wanted, visit));
+    }
+
     /// Makes a cell drain by that code, and turns round the way that led down from it.
     pub(super) fn reverse(&mut self, mut cell: usize, mut code: u8) {
         loop {
