@@ -156,6 +156,12 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if steers(c) && !matches!(c, '\n' | '\t') { '�' } else { c }).collect()
 }
 
+/// The start of a long value.
+pub fn abridged(text: &str) -> String {
+    let start: String = text.chars().take_while(|&c| c != '\n').take(60).collect();
+    if start.len() < text.trim_end().len() { start + "…" } else { start }
+}
+
 /// A cell that a spreadsheet will not run as a formula.
 pub fn inert(cell: String) -> String {
     let is_formula =

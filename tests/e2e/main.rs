@@ -3,4 +3,5 @@
 mod commands;
 mod fix;
 mod harness;
+mod migrate;
 mod workbook;

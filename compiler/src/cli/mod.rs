@@ -10,6 +10,7 @@ mod export;
 mod fix;
 mod init;
 mod probe;
+mod migrate;
 mod progress;
 mod rules;
 mod sql;
@@ -65,6 +66,7 @@ enum Command {
     Diff(diff::Arguments),
     Sql(sql::Arguments),
     Rules(rules::Arguments),
+    Migrate(migrate::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -83,6 +85,7 @@ impl Command {
             Self::Diff(command) => command.run(console),
             Self::Sql(command) => command.run(console),
             Self::Rules(command) => command.run(console),
+            Self::Migrate(command) => command.run(console),
             Self::Completions(command) => command.run(console),
         }
     }

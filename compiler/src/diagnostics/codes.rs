@@ -102,6 +102,8 @@ pub const REVIEW: &[Code] = &[
 pub const MENDING: &[Code] = &[
     code("bad-worksheet", Error, "A worksheet's cell names no gap, or holds a value that its field refuses."),
     code("stale-worksheet", Error, "Another value has been written at the source since the worksheet was made."),
+    code("bad-migration", Error, "A migration under review does not run, or allows a loss without a reason."),
+    code("unsafe-migration", Error, "A migration would lose values, break a foreign key or break a query."),
 ];
 
 /// The lists, each under its heading in the manual.

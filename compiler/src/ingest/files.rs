@@ -117,11 +117,11 @@ fn write(database: &Connection, changed: &Changed) -> Result<()> {
 
     let mut add_entry = database.prepare_cached(sql!("ingest/add_entry"))?;
     let mut add_field = database.prepare_cached(sql!("ingest/add_field"))?;
-    let mut add_key = database.prepare_cached("INSERT INTO entry_keys VALUES (?, ?, ?)")?;
+    let mut add_key = database.prepare_cached(sql!("ingest/add_key"))?;
     let add_problems = |entry_id: Option<i64>, problems: &[Diagnostic]| -> Result<()> {
         for problem in problems {
             let row = params![file_id, entry_id, serde_json::to_string(problem)?];
-            database.prepare_cached("INSERT INTO problems VALUES (?, ?, ?)")?.execute(row)?;
+            database.prepare_cached(sql!("ingest/add_problem"))?.execute(row)?;
         }
         Ok(())
     };

@@ -1,11 +1,13 @@
 //! The schema's history. A database is migrated as a copy, so it is always wholly old or wholly new.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use refinery::{Migration, Runner};
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 
+use super::sql;
 use crate::diagnostics::Diagnostic;
 
 mod embedded {
@@ -46,6 +48,14 @@ pub fn standing(connection: &mut Connection, migrations: &[Migration]) -> Result
     Ok(if is_ours { Standing::Applied(version) } else { Standing::Foreign })
 }
 
+/// How the database in a file stands to the compiler's migrations. The file is only read.
+pub fn standing_of(path: &Path) -> Result<Standing> {
+    let look = || {
+        standing(&mut Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, &all())
+    };
+    look().with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// Applies those of the migrations that are pending, and leaves the database without its views.
 ///
 /// Foreign keys are off meanwhile: with them on, rebuilding a table deletes its children.
@@ -53,7 +63,38 @@ pub fn apply(connection: &mut Connection, migrations: &[Migration]) -> Result<()
     connection.pragma_update(None, "foreign_keys", false)?;
     super::drop_views(connection)?;
     Runner::new(migrations).set_grouped(true).run(connection)?;
+    cascade(connection)?;
     Ok(connection.pragma_update(None, "user_version", migrations.len() as u32)?)
+}
+
+/// Does what `ON DELETE CASCADE` could not while foreign keys were off. Gives the tables that lost rows.
+pub(super) fn cascade(connection: &Connection) -> Result<BTreeSet<String>> {
+    let deletions: Vec<(String, String)> =
+        super::all(connection, sql!("migrate/cascades"), |row| row.try_into())?;
+    let mut tables = BTreeSet::new();
+    loop {
+        let changes_before = connection.total_changes();
+        for (table, deletion) in &deletions {
+            tables.extend((connection.execute(deletion, [])? > 0).then(|| table.clone()));
+        }
+        if connection.total_changes() == changes_before {
+            return Ok(tables);
+        }
+    }
+}
+
+/// Rows that refer to no row of their parent table.
+#[derive(Debug, serde::Serialize)]
+pub struct BrokenKey {
+    pub table: String,
+    pub parent: String,
+    pub rows: u32,
+}
+
+pub(super) fn broken_keys(connection: &Connection) -> rusqlite::Result<Vec<BrokenKey>> {
+    super::all(connection, sql!("migrate/broken_keys"), |row| {
+        Ok(BrokenKey { table: row.get(0)?, parent: row.get(1)?, rows: row.get(2)? })
+    })
 }
 
 /// Leaves a database of today's schema at `path`. The note says if the old one was given up.
@@ -89,8 +130,8 @@ fn migrate_copy(original: Option<&Path>, path: &Path, migrations: &[Migration]) 
     let mut connection = super::connect(&copy)?;
     connection.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
     apply(&mut connection, migrations)?;
-    if connection.prepare("PRAGMA foreign_key_check")?.exists([])? {
-        bail!("a migration broke a foreign key");
+    if let Some(BrokenKey { table, parent, .. }) = broken_keys(&connection)?.first() {
+        bail!("a migration left rows of {table} without their parents in {parent}");
     }
     // Without its state, the next ingest reads everything again.
     connection.execute_batch("DELETE FROM ingest_state")?;
@@ -155,7 +196,8 @@ mod tests {
     fn a_failed_migration_leaves_the_database_as_it_was() {
         let (_folder, path) = database_with_a_file_and_its_problem();
         let before = std::fs::read(&path).unwrap();
-        for faulty in ["DELETE FROM problems; SELECT nothing", "DELETE FROM files"] {
+        for faulty in ["DELETE FROM problems; SELECT nothing", "INSERT INTO members VALUES (9, 9)"]
+        {
             assert!(bring_to(&path, &with(faulty)).is_err());
             assert!(std::fs::read(&path).unwrap() == before);
         }

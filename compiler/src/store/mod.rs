@@ -4,6 +4,7 @@ mod functions;
 mod heightmaps;
 pub mod migrations;
 mod read_only;
+pub mod rehearsal;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -74,6 +75,10 @@ impl Store {
     /// For reading. The views `season_*` hold the season's things with every fallback applied.
     pub fn connection(&self) -> &Connection {
         &self.connection
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(crate) fn connection_mut(&mut self) -> &mut Connection {

@@ -10,7 +10,7 @@ use super::yaml::{Node, Value};
 use crate::diagnostics::{Diagnostic, Place};
 use crate::ingest::fields::{Kind, Shape};
 use crate::ingest::vocabulary::{Known, Vocabulary};
-use crate::text::{Position, slug};
+use crate::text::{Position, abridged, slug};
 
 /// One value, or one item of a list: a row of the table `fields`.
 #[derive(Debug)]
@@ -224,10 +224,4 @@ pub fn unknown_field(key: &str, meant: &str) -> Diagnostic {
         format!("`{key}` is not a field, so the build does not read it"),
     )
     .hint(format!("did you mean `{meant}`?"))
-}
-
-/// The start of a long value.
-fn abridged(text: &str) -> String {
-    let start: String = text.chars().take_while(|&c| c != '\n').take(60).collect();
-    if start.len() < text.trim_end().len() { start + "…" } else { start }
 }

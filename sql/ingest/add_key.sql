@@ -1,0 +1,1 @@
+INSERT INTO entry_keys (entry_id, key, rank) VALUES (?, ?, ?)

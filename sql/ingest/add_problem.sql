@@ -1,0 +1,1 @@
+INSERT INTO problems (file_id, entry_id, diagnostic) VALUES (?, ?, ?)
