@@ -3,11 +3,13 @@
 pub mod build;
 pub mod cli;
 pub mod diagnostics;
+pub mod explain;
 pub mod export;
 pub mod fix;
 pub mod ingest;
 pub mod project;
 pub mod publish;
 pub mod review;
+pub mod schema;
 pub mod store;
 pub mod text;

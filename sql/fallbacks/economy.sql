@@ -1,4 +1,5 @@
--- A system's tiers follow its population. An empty body that is its own system is not reported.
+-- A system's tiers follow its population. An empty body that is its own system is not reported,
+-- and nor is one that is so only because its `system` names nothing.
 INSERT INTO fallbacks (thing_id, field, value, why, code)
 WITH
 census AS MATERIALIZED (
@@ -12,7 +13,12 @@ system AS MATERIALIZED (
     SELECT
         system.*, tier.world_tier AS world_tier_by_people, tier.economic_tier AS economic_tier_by_people,
         format('its system has %,d people', coalesce(people, 0)) AS why,
-        iif(people > 0 OR system_id IN (SELECT system_id FROM systems), 'missing-economy', NULL) AS code
+        CASE
+            WHEN system_id IN (SELECT system_id FROM systems) THEN 'missing-economy'
+            WHEN people > 0 AND NOT EXISTS (
+                SELECT 1 FROM thing_fields WHERE thing_id = system.thing_id AND field = 'system' AND shape <> 'blank'
+            ) THEN 'missing-economy'
+        END AS code
     FROM season_systems AS system
     LEFT JOIN census USING (system_id)
     JOIN population_tiers AS tier ON least_population = (

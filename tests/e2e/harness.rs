@@ -201,3 +201,8 @@ pub fn globe(seed: u32, width: u32) -> Vec<u8> {
     };
     (0..width * width / 2).flat_map(|cell| height(cell).to_le_bytes()).collect()
 }
+
+/// A path in the folder of real data and test projects, which `SEASONC_SHARED` names.
+pub fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("SEASONC_SHARED").expect("SEASONC_SHARED is set")).join(path)
+}

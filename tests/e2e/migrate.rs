@@ -118,8 +118,10 @@ fn a_loss_is_allowed_only_by_name_and_with_a_reason() {
 fn the_report_reads_as_text_and_as_markdown() {
     let project = Project::small();
     project.write("next.sql", "-- allow-loss: cities.population rounded on purpose\nUPDATE cities SET population = population / 7000 * 7000;\nALTER TABLE corporations DROP COLUMN health;\nDELETE FROM gates;");
-    let print =
-        |format| project.run(&format!("migrate --review next.sql --format {format}")).stdout;
+    project.write("sql/ailing.sql", "SELECT name FROM corporations WHERE health < 0.5");
+    let print = |format| {
+        project.run(&format!("migrate --review next.sql --sql sql --format {format}")).stdout
+    };
     insta::assert_snapshot!(print("text") + "\n" + &print("markdown"));
 }
 

@@ -26,6 +26,10 @@ pub fn xlsx(tabs: &[(&str, &str)]) -> Vec<u8> {
         format!(r#"<Relationship Id="r{id}" Type="{KINDS}/{kind}" Target="{target}"/>"#)
     };
     let cell = |text: &str, is_number| match is_number {
+        // `XFD9=note` is a cell at that address.
+        _ if let Some((at, text)) = text.split_once('=') => {
+            format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#)
+        }
         true => format!("<c><v>{text}</v></c>"),
         false => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
     };

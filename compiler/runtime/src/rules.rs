@@ -82,7 +82,9 @@ impl RuleTables {
             csv::StringRecord::from(cells.as_slice()).deserialize(Some(&header)).map_err(|error| {
                 let (column, message) = match error.kind() {
                     csv::ErrorKind::Deserialize { err, .. } => {
-                        (err.field().and_then(|at| header.get(at as usize)), err.kind().to_string())
+                        let at = err.field().map(|at| at as usize);
+                        let cell = at.and_then(|at| cells.get(at)).map_or("", String::as_str);
+                        (at.and_then(|at| header.get(at)), refusal(cell, err.kind()))
                     }
                     _ => (None, error.to_string()),
                 };
@@ -92,6 +94,16 @@ impl RuleTables {
         };
         table.rows.iter().enumerate().map(read).collect()
     }
+}
+
+fn refusal(cell: &str, kind: &csv::DeserializeErrorKind) -> String {
+    let wanted = match kind {
+        csv::DeserializeErrorKind::ParseInt(_) => "a whole number in this column's range",
+        csv::DeserializeErrorKind::ParseFloat(_) => "a number",
+        csv::DeserializeErrorKind::ParseBool(_) => "`true` or `false`",
+        _ => return kind.to_string(),
+    };
+    format!("`{cell}` is not {wanted}")
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::diagnostics::{Diagnostic, Renderer};
 use crate::project::Project;
-use crate::text::{counted, printable};
+use crate::text::printable;
 
 /// A command's surroundings. The command fails if it reports an error, or returns one.
 pub struct Console {
@@ -108,13 +108,7 @@ impl Console {
 
     /// For a command that goes on despite errors in the content: says that there are some.
     pub fn note_errors<'a>(&mut self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-        let errors = diagnostics.into_iter().filter(|one| one.is_error()).count();
-        if errors > 0 {
-            let errors = counted(errors, "error", "errors");
-            let message = format!("the content has {errors}, so values may be missing");
-            let note = Diagnostic::new("partial-content", message);
-            self.report(&[note.hint("`seasonc check` shows what is wrong")]);
-        }
+        self.report(Diagnostic::partial_content(diagnostics).as_slice());
     }
 
     /// Ends a run: prints the JSON object if one is due, and gives the exit status. The console is

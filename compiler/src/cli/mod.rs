@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod console;
 mod diff;
+mod explain;
 mod export;
 mod fix;
 mod init;
@@ -58,6 +59,7 @@ enum Command {
     Check(check::Arguments),
     Fix(fix::Arguments),
     Build(build::Arguments),
+    Explain(explain::Arguments),
     Verify(verify::Arguments),
     Probe(probe::Arguments),
     Export(export::Arguments),
@@ -77,6 +79,7 @@ impl Command {
             Self::Check(command) => command.run(console),
             Self::Fix(command) => command.run(console),
             Self::Build(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
             Self::Verify(command) => command.run(console),
             Self::Probe(command) => command.run(console),
             Self::Export(command) => command.run(console),

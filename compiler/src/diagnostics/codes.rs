@@ -37,7 +37,7 @@ pub const PROJECT: &[Code] = &[
 /// Faults in pages, sheets and heightmaps.
 #[rustfmt::skip]
 pub const CONTENT: &[Code] = &[
-    code("too-large", Error, "A limit is passed: 16 MiB a page or recipe, 256 MiB a sheet, 50,000 cities a body."),
+    code("too-large", Error, "A limit is passed: 16 MiB a page or recipe, 256 MiB a sheet, nesting 64 deep, 50,000 cities a body."),
     code("outside-project", Error, "A path or a symbolic link leads out of the project and its content folder."),
     code("bad-front-matter", Error, "A page's front matter is not YAML."),
     code("bad-sheet", Error, "A sheet has no header, an unclosed quote or a row that is too long, or a workbook is damaged."),

@@ -98,6 +98,16 @@ impl Diagnostic {
         }
     }
 
+    /// The note for a command that goes on despite errors among these, if there are any.
+    pub fn partial_content<'a>(found: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
+        let errors = found.into_iter().filter(|one| one.is_error()).count();
+        let count = text::counted(errors, "error", "errors");
+        let message = format!("the content has {count}, so values may be missing");
+        (errors > 0).then(|| {
+            Self::new("partial-content", message).hint("`seasonc check` shows what is wrong")
+        })
+    }
+
     pub fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
     }

@@ -43,7 +43,7 @@ pub struct Checked {
 }
 
 /// What was found in the content folder. As text, it is the line that every run prints.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Census {
     pub folder: String,
     pub systems: u32,
@@ -117,6 +117,7 @@ fn update(
 ) -> Result<(Vec<Diagnostic>, Census)> {
     let vocabulary = Vocabulary::new(&rules.tables)?;
     database.execute_batch("BEGIN IMMEDIATE").context("cannot write systems.db")?;
+    let changes_before = database.total_changes();
     let reader =
         serde_json::to_vec(&(env!("INGEST_DIGEST"), project.content_name(), &rules.tables))?;
     if store::set_state(database, "reader", &blake3::hash(&reader).to_hex())? {
@@ -136,15 +137,29 @@ fn update(
     for fault in terrain.faults {
         diagnostics.push(checks::place(database, fault)?);
     }
-    diagnostics.extend(checks::built_in(database)?);
+    let is_unchanged = database.total_changes() == changes_before;
+    let (found, census) = verdict(database, project, is_unchanged)?;
+    diagnostics.extend(found);
+    database.execute_batch("COMMIT").context("cannot write systems.db")?;
+    Ok((diagnostics, census))
+}
+
+/// What the built-in checks find, and the census. Both are kept until a row changes.
+fn verdict(
+    database: &Connection,
+    project: &Project,
+    is_unchanged: bool,
+) -> Result<(Vec<Diagnostic>, Census)> {
+    if is_unchanged && let Some(kept) = store::state(database, "verdict")? {
+        return Ok(serde_json::from_str(&kept)?);
+    }
     let (systems, bodies, cities, corporations, prose_pages, left_out) =
         database.query_row(sql!("lookup/census"), [], |row| row.try_into())?;
-    database.execute_batch("COMMIT").context("cannot write systems.db")?;
     let folder = project.content_name().to_owned();
-    Ok((
-        diagnostics,
-        Census { folder, systems, bodies, cities, corporations, prose_pages, left_out },
-    ))
+    let census = Census { folder, systems, bodies, cities, corporations, prose_pages, left_out };
+    let verdict = (checks::built_in(database)?, census);
+    store::set_state(database, "verdict", &serde_json::to_string(&verdict)?)?;
+    Ok(verdict)
 }
 
 /// The faults of a season's file that its types cannot show.

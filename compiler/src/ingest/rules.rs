@@ -1,6 +1,5 @@
 //! The rule tables and recipes: the embedded ones, under the project's own of the same name.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use include_dir::{Dir, DirEntry, include_dir};
@@ -92,24 +91,34 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// The defaults alone.
+    pub fn embedded() -> Self {
+        Self::defaults_at(|name| format!("content/rules/{name}"))
+    }
+
+    fn defaults_at(path_of: impl Fn(&str) -> String) -> Self {
+        let mut rules = Self::default();
+        for (name, bytes) in defaults() {
+            rules.add(&name, path_of(&name), &text::decode(bytes)).expect("the defaults are sound");
+        }
+        rules
+    }
+
     /// A file of the project's that cannot be read is reported, and its default stays in force.
     pub(super) fn load(
         project: &Project,
         listing: &Listing,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut rules = Self::default();
-        let defaults = defaults();
-        let embedded = defaults.iter().map(|(name, &bytes)| (name.as_str(), Ok(Cow::from(bytes))));
-        let own = listing
-            .rules()
-            .map(|(name, file)| (name, read_file(project, file, MOST_PAGE_BYTES).map(Cow::from)));
-        let changed = own.filter(|(name, bytes)| {
-            bytes.as_deref().ok() != defaults.get(*name).copied() || bytes.is_err()
-        });
-        for (name, bytes) in embedded.chain(changed) {
-            let path = project.content_path(&format!("rules/{name}"));
-            let added = bytes.and_then(|bytes| rules.add(name, path, &text::decode(&bytes)));
+        let path_of = |name: &str| project.content_path(&format!("rules/{name}"));
+        let (mut rules, defaults) = (Self::defaults_at(path_of), defaults());
+        for (name, file) in listing.rules() {
+            let added = read_file(project, file, MOST_PAGE_BYTES).and_then(|bytes| {
+                if defaults.get(name) == Some(&&bytes[..]) {
+                    return Ok(());
+                }
+                rules.add(name, path_of(name), &text::decode(&bytes))
+            });
             diagnostics.extend(added.err().map(|problem| *problem));
         }
         rules
@@ -117,6 +126,11 @@ impl Rules {
 
     fn add(&mut self, name: &str, path: String, text: &str) -> Result<(), Box<Diagnostic>> {
         let Some(stem) = name.strip_suffix(".csv") else {
+            if serde_json::from_str(text).is_ok_and(|document| depth(&document) > yaml::DEEPEST) {
+                let problem =
+                    Diagnostic::new("too-large", "this file nests deeper than the limit of 64");
+                return Err(problem.at(Place::file(path)).into());
+            }
             self.documents.insert(name.to_owned(), Document { path, text: text.to_owned() });
             return Ok(());
         };
@@ -164,6 +178,12 @@ impl Rules {
         let hint = format!("`seasonc rules {}` prints the default", error.table);
         Diagnostic { place: place(), ..Diagnostic::new("bad-rule", error.to_string()).hint(hint) }
     }
+}
+
+fn depth(value: &serde_json::Value) -> usize {
+    let fields = value.as_object().into_iter().flat_map(serde_json::Map::values);
+    let inner = value.as_array().into_iter().flatten().chain(fields);
+    inner.map(|inner| 1 + depth(inner)).max().unwrap_or(0)
 }
 
 /// Reads a table as a spreadsheet may have saved it. The default's headings show where its header is.

@@ -8,16 +8,13 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rusqlite::{Connection, Row, params};
 
-use super::heightmap::{self, Description, Heightmap, HeightmapError, MAX_CELLS, Source};
+use super::heightmap::{self, Description, Heightmap, HeightmapError, Source};
 use super::listing::Listing;
 use super::read::value::composed;
 use crate::diagnostics::Diagnostic;
 use crate::project::Project;
 use crate::store::sql;
 use crate::text::{closest, decode};
-
-/// No format needs more for a cell, even as text.
-const MOST_FILE_BYTES: u64 = MAX_CELLS * 24;
 
 /// What came of looking at the heightmaps.
 pub struct Outcome {
@@ -125,7 +122,9 @@ impl Wanted {
         };
 
         let file = File::open(&path).map_err(unreadable)?;
-        if file.metadata().map_err(unreadable)?.len() > MOST_FILE_BYTES {
+        if file.metadata().map_err(unreadable)?.len()
+            > heightmap::most_bytes(file_name, &self.description)
+        {
             return Err(fault(
                 "heightmap",
                 "this file is too large for the limit of 2²⁷ cells".into(),

@@ -90,6 +90,20 @@ impl HeightmapError {
     }
 }
 
+fn extension_of(file_name: &str) -> &str {
+    file_name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// A longer file has too many cells, and need not be read to know it.
+pub fn most_bytes(file_name: &str, description: &Description) -> u64 {
+    /// No format needs more for a cell, even as text.
+    const WIDEST_CELL: u64 = 24;
+    let name = file_name.to_lowercase();
+    let encoding = raw::encoding(extension_of(&name), description).unwrap_or_default();
+    let bits = encoding.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u8>();
+    MAX_CELLS * bits.map_or(WIDEST_CELL, |bits| u64::from(bits).div_ceil(8))
+}
+
 /// Decodes a heightmap.
 pub fn read(source: &Source, description: &Description) -> Result<Heightmap> {
     if source.bytes.starts_with(b"version https://git-lfs") {
@@ -97,7 +111,7 @@ pub fn read(source: &Source, description: &Description) -> Result<Heightmap> {
         return Err(HeightmapError::new("heightmap", message, "run `git lfs pull`"));
     }
     let name = source.file_name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    let mut samples = match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
+    let mut samples = match extension_of(&name) {
         "png" => png::read(source.bytes)?,
         "tif" | "tiff" | "geotiff" | "gtiff" => geotiff::read(source.bytes)?,
         "asc" => ascii::read(source.bytes, source.projection)?,

@@ -4,19 +4,23 @@ use super::placement::{Georeference, Unit};
 use super::samples::{Linear, codes};
 use super::{Description, HeightmapError, Result, Samples};
 
+/// As described, or else as the extension implies.
+pub fn encoding<'a>(extension: &str, description: &'a Description) -> Option<&'a str> {
+    description.heightmap_encoding.as_deref().or(match extension {
+        "f32" | "r32" => Some("f32le"),
+        "r16" | "raw" => Some("u16le"),
+        _ => None,
+    })
+}
+
 pub fn read(bytes: &[u8], extension: &str, description: &Description) -> Result<Samples> {
-    let encoding = match (description.heightmap_encoding.as_deref(), extension) {
-        (Some(encoding), _) => encoding,
-        (None, "f32" | "r32") => "f32le",
-        (None, "r16" | "raw") => "u16le",
-        (None, _) => {
-            return Err(HeightmapError::new(
-                "heightmap_encoding",
-                format!("`.{extension}` does not say what kind of heightmap this is"),
-                "use PNG, GeoTIFF, .asc or .hgt, or describe a raw file, as in `heightmap_encoding: i16be`",
-            ));
-        }
-    };
+    let encoding = encoding(extension, description).ok_or_else(|| {
+        HeightmapError::new(
+            "heightmap_encoding",
+            format!("`.{extension}` does not say what kind of heightmap this is"),
+            "use PNG, GeoTIFF, .asc or .hgt, or describe a raw file, as in `heightmap_encoding: i16be`",
+        )
+    })?;
     decode(bytes, encoding, description.heightmap_size.as_deref())
 }
 

@@ -30,8 +30,13 @@ pub fn read(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Delimited {
         let rows = Rows::new(text, start, *delimiter).take(HEADER_SEARCH_ROWS);
         rows.map(|row| (row.iter().filter(|(cell, _)| is_heading(cell)).count(), row.len())).max()
     };
-    let delimiter =
-        declared.or_else(|| DELIMITERS.into_iter().rev().max_by_key(fitness)).unwrap_or(b',');
+    let delimiter = declared.unwrap_or_else(|| {
+        let occurs = |&delimiter: &u8| delimiter == b',' || text.contains(char::from(delimiter));
+        match Vec::from_iter(DELIMITERS.into_iter().filter(occurs))[..] {
+            [only] => only,
+            ref several => several.iter().copied().rev().max_by_key(fitness).unwrap_or(b','),
+        }
+    });
 
     let lines = Lines::new(text);
     let mut unclosed_quote = None;

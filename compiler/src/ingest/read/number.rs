@@ -76,10 +76,9 @@ pub fn read(text: &str, quantity: Quantity, mark: DecimalMark) -> Result<f64, Re
     };
     let Quantity { least, most, .. } = quantity;
     if !(least..=most).contains(&value) {
-        return Err(Refusal::new(
-            "is out of range",
-            format!("write a number from {least} to {most}"),
-        ));
+        let is_open_ended = value < least && most >= 1e6;
+        let end = if is_open_ended { "up".to_owned() } else { format!("to {most}") };
+        return Err(Refusal::new("is out of range", format!("write a number from {least} {end}")));
     }
     if quantity.is_whole() && value.fract() != 0.0 {
         return Err(Refusal::new("is not a whole number", "round it"));

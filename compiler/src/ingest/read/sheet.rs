@@ -2,7 +2,7 @@
 
 use super::entry::{self, Entry, Pair};
 use super::grid::{Cell, Grid};
-use super::yaml::Node;
+use super::yaml::{Node, Value};
 use super::{Contents, Origin};
 use crate::diagnostics::{Diagnostic, Place};
 use crate::ingest::fields::Kind;
@@ -249,14 +249,20 @@ impl<'a> Sheet<'a> {
         {
             entry.place.position = name.position;
         }
+        let overflow = self.overflow(row);
         for ((cell, folded_key), &known) in row.iter().zip(&self.keys).zip(columns) {
             if known.is_some() || !folded_key.is_empty() && !cell.text.is_empty() {
-                let (node, mark) =
-                    (&Node::plain(&cell.text, 0..0), self.grid.decimal_mark_of(cell));
+                // The values of a shifted row are under the wrong headings, and earn no error each.
+                let is_suspect = |known: &Known| !known.is_common && known.name != "body";
+                let node = &match overflow.is_some() && known.is_some_and(is_suspect) {
+                    true => Node { value: Value::Broken, bytes: 0..0 },
+                    false => Node::plain(&cell.text, 0..0),
+                };
+                let mark = self.grid.decimal_mark_of(cell);
                 entry.add(&Pair { folded_key, known, node, mark, locate: &|_| cell.position });
             }
         }
-        entry.problems.extend(self.overflow(row));
+        entry.problems.extend(overflow);
         entry.identify(None);
         entry
     }

@@ -1,14 +1,18 @@
 //! XLSX and ODS files, as a grid for each tab.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use calamine::{Data, Reader};
+use calamine::{Data, Reader, Sheets};
 
 use super::MOST_SHEET_BYTES;
 use super::grid::{Cell, Grid};
 use super::number::DecimalMark;
 use crate::diagnostics::Diagnostic;
 use crate::text::Position;
+
+/// About as many as the largest sheet that may be read could fill.
+const MOST_CELLS: usize = 1 << 24;
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Grid>, Box<Diagnostic>> {
     let damaged = |cause: &dyn std::fmt::Display| {
@@ -27,20 +31,58 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Grid>, Box<Diagnostic>> {
     let tabs =
         workbook.sheets_metadata().iter().filter(|tab| tab.typ == calamine::SheetType::WorkSheet);
     let tabs: Vec<String> = tabs.map(|tab| tab.name.clone()).collect();
-    let grid = |tab: String| {
-        let range = workbook.worksheet_range(&tab).map_err(|error| damaged(&error))?;
-        let (top, left) = range.start().unwrap_or_default();
-        let rows = (range.rows().zip(top + 1..))
-            .filter(|(row, _)| row.iter().any(|data| *data != Data::Empty))
-            .map(|(row, line)| {
-                row.iter().zip(left + 1..).map(|(data, column)| cell(data, line, column)).collect()
-            })
-            .filter(|row: &Vec<Cell>| row.iter().any(|cell| !cell.text.is_empty()))
-            .collect();
-        // A number kept as text was typed in some other locale than the spreadsheet's.
-        Ok(Grid { tab: Some(tab), rows, decimal_mark: DecimalMark::Unknown })
+    let read_tab = |tab: String| {
+        let cells = filled_cells(&mut workbook, &tab).map_err(|error| damaged(&error))?;
+        grid(tab, cells)
     };
-    tabs.into_iter().map(grid).collect()
+    tabs.into_iter().map(read_tab).collect()
+}
+
+/// XLSX is read cell by cell, since a stray one far from the table would make its range huge.
+fn filled_cells(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    tab: &str,
+) -> Result<Vec<Cell>, calamine::Error> {
+    let mut cells = Vec::new();
+    let mut keep = |data: &Data, (row, column): (u32, u32)| {
+        cells.extend(Some(cell(data, row + 1, column + 1)).filter(|cell| !cell.text.is_empty()));
+    };
+    if let Sheets::Xlsx(workbook) = workbook {
+        let mut reader = workbook.worksheet_cells_reader(tab)?;
+        while let Some(found) = reader.next_cell()? {
+            keep(&found.get_value().clone().into(), found.get_position());
+        }
+    } else {
+        let range = workbook.worksheet_range(tab)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, data) in range.used_cells() {
+            keep(data, (top + row as u32, left + column as u32));
+        }
+    }
+    Ok(cells)
+}
+
+/// The rows and the columns that hold anything.
+fn grid(tab: String, cells: Vec<Cell>) -> Result<Grid, Box<Diagnostic>> {
+    let columns: BTreeSet<u32> = cells.iter().map(|cell| cell.position.column).collect();
+    let mut lines = BTreeMap::<u32, BTreeMap<u32, Cell>>::new();
+    for cell in cells {
+        lines.entry(cell.position.line).or_default().insert(cell.position.column, cell);
+    }
+    if lines.len() * columns.len() > MOST_CELLS {
+        let message = format!("the tab {tab} spans more than the limit of 2²⁴ cells");
+        return Err(Diagnostic::new("too-large", message)
+            .hint("split it into several tabs")
+            .into());
+    }
+    let row = |(line, mut filled): (u32, BTreeMap<u32, Cell>)| {
+        let at =
+            |&column| filled.remove(&column).unwrap_or_else(|| cell(&Data::Empty, line, column));
+        columns.iter().map(at).collect()
+    };
+    let rows = lines.into_iter().map(row).collect();
+    // A number kept as text was typed in some other locale than the spreadsheet's.
+    Ok(Grid { tab: Some(tab), rows, decimal_mark: DecimalMark::Unknown })
 }
 
 fn cell(data: &Data, line: u32, column: u32) -> Cell {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle};
 
-const DEEPEST: usize = 64;
+pub const DEEPEST: usize = 64;
 /// How many times its own length a text may grow through aliases.
 const MOST_GROWTH: usize = 8;
 
