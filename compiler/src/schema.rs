@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use schemars::{JsonSchema, schema_for};
+use seasonc_planners::strate::RecipeFile;
 use seasonc_runtime::season::{Manifest, schema_sql};
 use serde_json::{Map, Value, json};
 
@@ -19,6 +20,7 @@ pub fn files() -> Result<Vec<(&'static str, String)>> {
         ("manifest.schema.json", of::<Manifest>()),
         ("season.schema.json", of::<SeasonSettings>()),
         ("seasonc.schema.json", of::<ProjectSettings>()),
+        ("strate-recipe.schema.json", of::<RecipeFile>()),
         // The schema of a new kind of file is listed here.
         ("plans.sql", schema_sql()),
         ("systems.sql", systems_sql()?),

@@ -160,3 +160,38 @@ fn a_check_of_the_projects_own_is_reported_at_the_field() {
     project.write(SEASON_FILE, project.read(SEASON_FILE) + "[checks]\ndeny = [\"hamlet\"]\n");
     project.fails("check");
 }
+
+#[test]
+fn a_row_of_totals_is_no_city_but_a_city_may_be_called_total() {
+    let project = jove();
+    for (people, count) in [(12, "2"), (13, "3")] {
+        project.write("content/Jove/census.csv", format!("name,pop\nAsh,5\nElm,7\nTotal,{people}"));
+        assert_eq!(project.query("SELECT count(*) FROM cities"), [count]);
+    }
+}
+
+#[test]
+fn a_sheet_that_cannot_be_read_is_never_passed_over_in_silence() {
+    let project = jove();
+    project.write("content/cities.xlsx", xlsx(&[("Sheet1", "body,population\nJove,5")]));
+    project.write("content/planet facts.csv", ";Earth;Moon\nMass;5.97;0.073\nGravity;9.8;1.6");
+    project.write("content/moons.csv", ",moon,class,radius\n0,Io,gas,1821");
+    assert_eq!(project.codes("check"), ["bad-sheet", "transposed-sheet"]);
+}
+
+#[test]
+fn numbers_and_ids_survive_a_spreadsheets_saving() {
+    let project = jove();
+    project.edit("content/bodies/Jove.md", "founding_age_years: 90", "settlement_wave: 1");
+    project.write(
+        "content/rules/settlement_waves.csv",
+        "wave,youngest_years,oldest_years\n1,300.0,3E+02",
+    );
+    project.page("Jove/Åsgard", "pop: TBD");
+    project.write("gaps.csv", "id,field,value\ncity/jove/a\u{30a}sgard,population,12");
+    project.ok("fix --from gaps.csv");
+    assert_eq!(
+        project.query("SELECT population, founding_age_years FROM season_cities"),
+        ["12|300"]
+    );
+}

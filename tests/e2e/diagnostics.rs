@@ -31,6 +31,7 @@ const PROJECT: &[Case] = &[
     ("unknown-season", "check", |p| add_to_mars(p, "from_season: sesaon-8")),
     ("bad-settings", "check", |p| p.edit(SEASON_FILE, "world_seed", "wolrd_seed")),
     ("bad-settings", "check", |p| append(p, SEASON_FILE, "[checks]\ndeny = [\"missing-economi\"]\n")),
+    ("bad-settings", "check", |p| p.edit(SEASON_FILE, "= 7", "= \"seven\"")),
     ("bad-rule", "check", |p| p.write("content/rules/settlement_waves.csv", "wave,youngest_years,oldest_years\n1,long ago,400\n")),
     ("bad-check", "check", |p| p.write("sql/checks/big.sql", "SELECT city_id AS id, 'big' AS message\nFROM cities WHERE people > 1e9")),
     ("bad-check", "check", |p| p.write("sql/checks/purge.sql", "DELETE FROM cities")),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::Project;
+use crate::harness::{Project, SEASON_FILE};
 
 fn explanation(project: &Project, id: &str) -> Value {
     project.json(&format!("explain season-7 {id}"))["explanation"].take()
@@ -38,4 +38,18 @@ fn each_value_has_its_line_or_its_reason_even_when_others_have_errors() {
         json!({ "field": "economic_role", "value": "mining", "why": "as Mars" })
     );
     assert_eq!(project.codes("explain season-7 Oxide"), ["partial-content"]);
+}
+
+#[test]
+fn a_strate_shows_what_was_fixed_and_its_candidates() {
+    let project = Project::empty();
+    let strates = "[strates]\ncount = 1\nplayer = \"unreal\"\n[[strates.fixed]]\ndepth = 0\nrecipe = \"maze\"\n";
+    project.write(SEASON_FILE, project.read(SEASON_FILE) + strates);
+    let strate = explanation(&project, "strate/0");
+    let written = strate["written"].as_array().unwrap().iter();
+    let written: Vec<_> = written.map(|one| format!("{} {}", one["field"], one["line"])).collect();
+    assert_eq!(written, ["\"count\" 5", "\"player\" 6", "\"depth\" 8", "\"recipe\" 9"]);
+    assert_eq!(strate["outcome"][0]["text"], "maze, as written");
+    assert!(strate["candidates"].as_array().unwrap().iter().any(|one| one["fate"] == "chosen"));
+    assert!(project.fails("explain season-7 1").contains("it has 1 strate"));
 }

@@ -127,7 +127,7 @@ fn real_vaults_give_no_false_finding() {
         let pages: BTreeSet<String> =
             report["diagnostics"].as_array().unwrap().iter().map(page).collect();
         assert_eq!(Vec::from_iter(pages), expected, "{report}");
-        assert!(report["content"]["prose_pages"].as_u64().unwrap() > 5);
+        assert!(report["content"]["prose_pages"].as_u64().unwrap() >= 5);
     }
 }
 

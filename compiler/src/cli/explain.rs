@@ -1,4 +1,5 @@
 use anyhow::Result;
+use seasonc_planners::strate::{Candidate, Fate};
 
 use super::{Console, table};
 use crate::explain::{Assumed, Explanation, Fact, Site, Written, explain};
@@ -22,7 +23,8 @@ impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let explanation = explain(&console.project()?, &self.season, &self.id)?;
         console.report(&explanation.findings);
-        let Explanation { id, name, written, assumed, outcome, sites, .. } = &explanation;
+        let Explanation { id, name, written, assumed, outcome, sites, candidates, .. } =
+            &explanation;
         console.say(format!("{name} ({id})"));
         section(console, &["written", "read as", "where"], written, |written| {
             let Written { field, place, .. } = written;
@@ -36,6 +38,8 @@ impl Arguments {
         });
         let headings = ["site", "lat", "lon", "km away", "suits /10", "quality /100", "taken by"];
         section(console, &headings, sites, |site| site_row(site, id));
+        let headings = ["candidate", "recipe", "air %", "floor %", "clearance m", "fate"];
+        section(console, &headings, candidates, candidate_row);
         console.set("explanation", &explanation);
         Ok(())
     }
@@ -74,4 +78,17 @@ fn site_row(site: &Site, own_id: &str) -> Vec<String> {
         site.quality.to_string(),
         holder.unwrap_or("nobody").to_owned(),
     ]
+}
+
+fn candidate_row(Candidate { rolled, measures, fate }: &Candidate) -> Vec<String> {
+    let figures = measures.map(|all| [100.0 * all.air, 100.0 * all.walkable, all.clearance_m]);
+    let figures = figures.map(|all| all.map(|figure| format!("{figure:.1}"))).unwrap_or_default();
+    let fate = match fate {
+        Fate::Chosen => "chosen".to_owned(),
+        Fate::RunnerUp => "more like its neighbours".to_owned(),
+        Fate::Reserve => "not needed".to_owned(),
+        Fate::Vetoed => "vetoed".to_owned(),
+        Fate::Refused(refusal) => format!("refused: {refusal}"),
+    };
+    [&[rolled.candidate.clone(), rolled.recipe.clone()][..], &figures, &[fate]].concat()
 }

@@ -91,10 +91,21 @@ impl Diagnostic {
         match message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) {
             Some((fault, expected)) => {
                 let typed = fault.split('`').nth(1).unwrap_or_default();
-                Self::new(code, fault)
+                Self::new(code, fault.replacen("unknown variant", "unknown value", 1))
                     .hint(text::suggest(typed, expected.split('`').skip(1).step_by(2)))
             }
-            None => Self::new(code, message.trim_end()),
+            None => {
+                let (fault, expected) =
+                    message.trim_end().rsplit_once(", expected ").unwrap_or_default();
+                let plainly = match expected {
+                    "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number from 0",
+                    "i8" | "i16" | "i32" | "i64" => "a whole number",
+                    "f32" | "f64" => "a number",
+                    "a sequence" => "a list in brackets",
+                    _ => return Self::new(code, message.trim_end()),
+                };
+                Self::new(code, format!("{fault}, expected {plainly}"))
+            }
         }
     }
 

@@ -5,6 +5,7 @@ mod content;
 mod strate;
 
 use anyhow::Result;
+use seasonc_planners::strate::Candidate;
 use serde::Serialize;
 
 use crate::build::{Options, Workbench};
@@ -24,6 +25,8 @@ pub struct Explanation {
     pub outcome: Vec<Fact>,
     /// The site that a city took, if it took one, and then the best of the others.
     pub sites: Vec<Site>,
+    /// The rolls from which a strate was chosen, the best first.
+    pub candidates: Vec<Candidate>,
     /// The warnings and errors about it.
     #[serde(skip)]
     pub findings: Vec<Diagnostic>,
@@ -77,9 +80,14 @@ pub struct Site {
 /// strate, and publishes nothing. While the content has errors, the planners' part is left out.
 pub fn explain(project: &Project, season: &str, typed: &str) -> Result<Explanation> {
     let mut bench = Workbench::open(project, season, &Options::default())?;
-    let inputs = bench.locked_inputs(project)?.map(|(_, inputs)| inputs);
     let found = content::find(bench.checked.store.connection(), typed)?;
-    let mut explanation = match (found, strate::depth_in(typed)) {
+    let depth = strate::depth_in(typed).filter(|_| found.is_none());
+    // Composing the descent takes longer than planning a body, and bears on none.
+    if let Some(season) = bench.checked.season.as_mut().filter(|_| depth.is_none()) {
+        season.settings.strates = None;
+    }
+    let inputs = bench.locked_inputs(project)?.map(|(_, inputs)| inputs);
+    let mut explanation = match (found, depth) {
         (Some(thing), _) => content::explain(bench.checked.store.connection(), thing)?,
         (None, Some(depth)) => strate::as_written(bench.checked.season.as_ref(), depth)?,
         (None, None) => atlas::find_generated(project, &mut bench, inputs.as_ref(), typed)?,
@@ -96,6 +104,7 @@ pub fn explain(project: &Project, season: &str, typed: &str) -> Result<Explanati
         .partition(|found| found.thing.as_ref() == Some(&explanation.id));
     // What a gap's warning says is among the assumptions.
     explanation.findings = own.into_iter().filter(|found| !found.is_gap()).collect();
+    explanation.findings.dedup();
     explanation.findings.extend(Diagnostic::partial_content(&others));
     Ok(explanation)
 }

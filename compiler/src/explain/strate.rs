@@ -1,10 +1,11 @@
 //! What the season's file says of a strate, and what was rolled for it.
 
 use anyhow::Result;
+use seasonc_planners::strate::Rolled;
 use seasonc_runtime::strate::{RoutePoint, StratePlan};
 use serde_json::Value;
 
-use super::{Explanation, Written, unknown};
+use super::{Assumed, Explanation, Written, unknown};
 use crate::build::{Inputs, Workbench};
 use crate::project::SeasonFile;
 use crate::text::counted;
@@ -26,11 +27,12 @@ pub fn as_written(season: Option<&SeasonFile>, depth: u32) -> Result<Explanation
     let mut shared = serde_json::to_value(descent)?;
     shared["fixed"].take();
     let own = serde_json::to_value(descent.fixed.iter().find(|fixed| fixed.depth == depth))?;
-    let (table, mut written) = (season.place(&["strates"]), Vec::new());
+    let tables = [season.place(&["strates"]), season.place_of_strate(Some(depth), None)];
+    let mut written = Vec::new();
     for (field, typed) in leaves("", &shared).into_iter().chain(leaves("", &own)) {
         let place = season.place_of_strate(Some(depth), Some(&field));
         // A default has no place of its own.
-        if place != table {
+        if !tables.contains(&place) {
             written.push(Written {
                 field,
                 value: Some(typed.clone()),
@@ -59,13 +61,23 @@ pub fn as_planned(bench: &mut Workbench, inputs: &Inputs, out: &mut Explanation)
     if let Some(passage) = strate.passage {
         out.note("way down", format!("{passage}, through a {} boundary", strate.boundary));
     }
-    for document in [&summary.decisions, &summary.report] {
-        for (topic, text) in leaves("", &serde_json::from_str(document)?) {
-            if out.outcome.iter().all(|fact| fact.topic != topic) {
-                out.note(&topic, text);
-            }
+    let rolled: Rolled = serde_json::from_str(&summary.decisions)?;
+    if !rolled.extras.is_empty() {
+        out.note("extras", rolled.extras.join(", "));
+    }
+    for (field, value) in leaves("params", &serde_json::to_value(&rolled.params)?) {
+        if !out.is_written(&field) {
+            let value = value
+                .parse()
+                .map_or(value, |number: f64| ((number * 100.0).round() / 100.0).to_string());
+            out.assumed.push(Assumed {
+                field,
+                value,
+                why: format!("rolled for {}", rolled.candidate),
+            });
         }
     }
+    out.candidates = serde_json::from_str(&summary.report)?;
     Ok(())
 }
 

@@ -82,13 +82,14 @@ fn read_tab(
         };
         // A loose spelling may be overwritten only while it means what the worksheet says it does.
         let seen = suggested.and_then(|at| row.get(at)).map(|cell| &cell.text);
-        let gap = loose.get(&(id.text.as_str(), field.text.as_str()));
+        let typed_id = value::composed(&id.text);
+        let gap = loose.get(&(typed_id.as_str(), field.text.as_str()));
         let gap = gap.filter(|gap| seen.is_none() || seen == gap.suggested.as_ref());
         Ok(Answer {
             decimal_mark: grid.decimal_mark_of(value),
             replaces: gap.and_then(|gap| gap.written.clone()),
             typed_at: Some([id, field, value].map(place)),
-            ..Answer::new(&id.text, &field.text, &value.text)
+            ..Answer::new(&typed_id, &field.text, &value.text)
         })
     };
     let is_filled = |row: &&Vec<Cell>| {

@@ -234,10 +234,13 @@ fn read_table(
     Ok((table, std::iter::once(header).chain(rows.iter().map(Vec::as_slice)).map(source).collect()))
 }
 
-/// A cell's text, with a point for its decimal comma.
+/// A cell's text, with a point for its decimal comma, and `300` for `300.0` or `3E+02`.
 fn plain(cell: &Cell, grid: &Grid) -> String {
-    let pointed = Some(&cell.text)
-        .filter(|_| grid.decimal_mark == DecimalMark::Comma)
-        .map(|text| text.replace(',', "."));
-    pointed.filter(|pointed| pointed.parse::<f64>().is_ok()).unwrap_or_else(|| cell.text.clone())
+    let has_commas = grid.decimal_mark == DecimalMark::Comma;
+    let pointed = if has_commas { cell.text.replace(',', ".") } else { cell.text.clone() };
+    match pointed.parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && pointed.contains(['.', '+']) => number.to_string(),
+        Ok(_) => pointed,
+        Err(_) => cell.text.clone(),
+    }
 }

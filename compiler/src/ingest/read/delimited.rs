@@ -57,8 +57,9 @@ pub fn read(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Delimited {
     let rows: Vec<Vec<Cell>> = Rows::new(text, start, delimiter)
         .map(|row| row.into_iter().map(&mut cell).collect())
         .collect();
-    let decimal_mark = decimal_mark(&rows, delimiter);
-    Delimited { grid: Grid { tab: None, rows, decimal_mark }, delimiter, unclosed_quote }
+    // Semicolons alone do not prove a decimal comma.
+    let usual_mark = if delimiter == b';' { DecimalMark::Unknown } else { DecimalMark::Point };
+    Delimited { grid: Grid::new(None, rows, usual_mark), delimiter, unclosed_quote }
 }
 
 /// The error for [`Delimited::unclosed_quote`].
@@ -66,16 +67,6 @@ pub fn unclosed_quote(place: Place) -> Diagnostic {
     Diagnostic::new("bad-sheet", "this quote is not closed, so it swallows what follows")
         .hint("close it, and double any quote inside the cell")
         .at(place)
-}
-
-/// The mark that the sheet's own numbers show. Semicolons alone do not prove a decimal comma.
-fn decimal_mark(rows: &[Vec<Cell>], delimiter: u8) -> DecimalMark {
-    let shown = || rows.iter().flatten().filter_map(|cell| DecimalMark::shown_by(&cell.text));
-    match shown().next() {
-        Some(first) if shown().all(|mark| mark == first) => first,
-        None if delimiter != b';' => DecimalMark::Point,
-        _ => DecimalMark::Unknown,
-    }
 }
 
 /// The rows that are not empty, as trimmed cells with their bytes.

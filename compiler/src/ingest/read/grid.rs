@@ -28,6 +28,18 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Its decimal mark is the one that its own numbers show, or if none does, the usual one.
+    pub fn new(tab: Option<String>, rows: Vec<Vec<Cell>>, usual_mark: DecimalMark) -> Self {
+        let typed = rows.iter().flatten().filter(|cell| !cell.is_number);
+        let mut shown = typed.filter_map(|cell| DecimalMark::shown_by(&cell.text));
+        let decimal_mark = match shown.next() {
+            Some(first) if shown.all(|mark| mark == first) => first,
+            Some(_) => DecimalMark::Unknown,
+            None => usual_mark,
+        };
+        Self { tab, rows, decimal_mark }
+    }
+
     /// The header and the rows under it. The header is the first row with the best score above 0.
     pub fn split(&self, score: impl Fn(&[Cell]) -> usize) -> Option<(&[Cell], &[Vec<Cell>])> {
         let scores = self.rows.iter().take(HEADER_SEARCH_ROWS).map(|row| score(row)).enumerate();

@@ -3,9 +3,9 @@
 use super::entry::{self, Entry, Pair};
 use super::grid::{Cell, Grid};
 use super::yaml::{Node, Value};
-use super::{Contents, Origin};
+use super::{Contents, Origin, number};
 use crate::diagnostics::{Diagnostic, Place};
-use crate::ingest::fields::Kind;
+use crate::ingest::fields::{Kind, Unit, quantity};
 use crate::ingest::vocabulary::{Known, Vocabulary};
 use crate::text::{Position, fold};
 
@@ -73,6 +73,7 @@ pub fn read(grid: &Grid, origin: &Origin, vocabulary: &Vocabulary, contents: &mu
     let columns_of_any = sheet.columns(None);
     let repeats_header =
         |row: &[Cell]| row.iter().map(|cell| &cell.text).eq(header.iter().map(|cell| &cell.text));
+    let rows = sheet.without_total(rows);
     for row in rows.iter().filter(|row| !repeats_header(row) && !is_comment(row)) {
         let entry = |kind: Option<Kind>, needs_body_folder| {
             let columns = kind.map_or(&columns_of_any, |kind| &columns[kind as usize]);
@@ -157,7 +158,7 @@ impl<'a> Sheet<'a> {
         let named = named.filter(|&kind| {
             let by_tab =
                 self.grid.tab.as_deref().is_none_or(|tab| self.vocabulary.kind(tab) == Some(kind));
-            by_tab || self.name_column(Some(kind)).is_some()
+            by_tab || self.name_column(Some(kind)).is_some() || self.count_fields_of(kind) > 1
         });
         let words: Vec<String> = titles().map(fold).collect();
         let mentioned = words
@@ -188,7 +189,10 @@ impl<'a> Sheet<'a> {
         let has_empty_corner = self.grid.rows.len() > 1
             && matches!(&self.grid.rows[0][..],
             [corner, names @ ..] if corner.text.is_empty() && names.len() > 1 && names.iter().all(|name| !name.text.is_empty()));
-        along <= 1 && (down > 1 || has_empty_corner && along == 0)
+        // One of the names may also be a heading, as `Moon` is. A column of row numbers has no labels.
+        let has_labels = self.column(None, "name").is_none()
+            && self.grid.rows[1..].iter().all(|row| row[0].text.contains(char::is_alphabetic));
+        along <= 1 && (down > 1 || has_empty_corner && (along == 0 || has_labels))
     }
 
     /// What keeps a sheet of that kind from being read at all.
@@ -227,6 +231,25 @@ impl<'a> Sheet<'a> {
             "name it `{things}`, move it to a folder `{things}`, or list it in .seasoncignore"
         ));
         Some(problem.at(self.place(self.header[0].position)))
+    }
+
+    /// A last row `Total` is no thing, if its population is indeed the sum of the others.
+    fn without_total<'r>(&self, rows: &'r [Vec<Cell>]) -> &'r [Vec<Cell>] {
+        let (Some((last, others)), Some(column)) =
+            (rows.split_last(), self.column(None, "population"))
+        else {
+            return rows;
+        };
+        let people = |row: &Vec<Cell>| {
+            let cell = row.get(column)?;
+            let any_count = quantity(Unit::Count, 0.0, f64::MAX);
+            number::read(&cell.text, any_count, self.grid.decimal_mark_of(cell)).ok()
+        };
+        let says_total =
+            |cell: &Cell| matches!(&*fold(&cell.text), "total" | "totals" | "grand_total" | "sum");
+        let is_total = last.iter().any(says_total)
+            && people(last) == Some(others.iter().filter_map(people).sum());
+        if is_total { others } else { rows }
     }
 
     fn unknown_headings(&self, kind: Option<Kind>) -> Vec<Diagnostic> {

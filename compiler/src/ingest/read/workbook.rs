@@ -82,7 +82,7 @@ fn grid(tab: String, cells: Vec<Cell>) -> Result<Grid, Box<Diagnostic>> {
     };
     let rows = lines.into_iter().map(row).collect();
     // A number kept as text was typed in some other locale than the spreadsheet's.
-    Ok(Grid { tab: Some(tab), rows, decimal_mark: DecimalMark::Unknown })
+    Ok(Grid::new(Some(tab), rows, DecimalMark::Unknown))
 }
 
 fn cell(data: &Data, line: u32, column: u32) -> Cell {
