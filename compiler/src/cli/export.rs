@@ -53,6 +53,9 @@ impl Arguments {
         if let Some(typed) = &self.city {
             self.export_city(&season, typed, &folder)?;
         }
+        if let Some(depth) = self.strate {
+            export::strate::write(&find::strate(&season, depth)?, &folder)?;
+        }
         let names = folder.into_names();
         console.say(format!("Wrote {} to {}", listed(&names), self.out.display()));
         console.set("files", names);

@@ -2,6 +2,7 @@
 
 pub mod city;
 pub mod draw;
+pub mod strate;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};

@@ -53,3 +53,15 @@ pub fn settlement(season: &Season, typed: &str) -> Result<(Atlas, Settlement)> {
 fn unknown(kind: &str, typed: &str) -> Diagnostic {
     Diagnostic::new("unknown-id", format!("the season has no {kind} `{typed}`"))
 }
+
+/// The strate at a depth, with the neighbours that it blends into.
+pub fn strate(season: &Season, depth: u32) -> Result<seasonc_runtime::strate::Strate> {
+    let hint = match season.strates().count() {
+        count if depth < count => return Ok(season.strate(depth)?),
+        0 => "add a `[strates]` table to its season.toml".to_owned(),
+        count => format!("its depths are from 0 to {}", count - 1),
+    };
+    Err(Diagnostic::new("unknown-id", format!("the season has no strate {depth}"))
+        .hint(hint)
+        .into())
+}

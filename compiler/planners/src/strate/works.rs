@@ -105,7 +105,7 @@ impl<'a> Works<'a> {
     }
 
     pub fn material(&self, name: &str) -> u8 {
-        self.design.materials.keys().position(|known| known == name).unwrap_or_default() as u8
+        self.design.listed().position(|(known, _)| known == name).unwrap_or_default() as u8
     }
 
     pub fn is_built(&self, material: &str) -> bool {
@@ -154,8 +154,8 @@ impl<'a> Works<'a> {
     }
 
     pub fn look(&self) -> Look {
-        let Design { materials, light, .. } = self.design;
-        let materials = materials.iter().map(|(name, stuff)| Material {
+        let light = self.design.light;
+        let materials = self.design.listed().map(|(name, stuff)| Material {
             name: name.clone(),
             colour: stuff.colour.0,
             glow: (*stuff.glow).into(),

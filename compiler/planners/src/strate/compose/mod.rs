@@ -44,7 +44,7 @@ impl Composer<'_> {
         let rolled: Vec<_> = self
             .slots(true)
             .into_par_iter()
-            .map(|slot| self.candidates(slot, &dealt, &allowed))
+            .map(|slot| self.candidates(slot.clone(), dealt[slot.depth as usize], &allowed))
             .collect();
         let faults: Vec<Finding> = rolled
             .iter()
@@ -80,6 +80,17 @@ impl Composer<'_> {
                 .sort_by(|(one, _), (other, _)| variety(other).total_cmp(&variety(one)));
         }
         Ok(inputs)
+    }
+
+    /// One strate's input, as if its recipe were fixed with that seed.
+    pub fn reseed(&self, input: &StrateInput, seed: u64) -> Result<StrateInput, Box<Finding>> {
+        let (depth, mut descent) = (input.depth, self.descent.clone());
+        let own = self.fixed(depth).cloned().unwrap_or_default();
+        descent.fixed.insert(0, Fixed { depth, seed: Some(seed), ..own });
+        descent.veto.clear();
+        let composer = Composer { descent: &descent, lock: &BTreeMap::new(), ..*self };
+        let recipe = &input.candidates[0].0.rolled.recipe;
+        composer.candidates(composer.slots(true).swap_remove(depth as usize), recipe, &[])
     }
 
     fn root(&self) -> Seed {
@@ -167,12 +178,11 @@ impl Composer<'_> {
     fn candidates(
         &self,
         slot: Slot,
-        dealt: &[&str],
+        recipe: &str,
         allowed: &[&str],
     ) -> Result<StrateInput, Box<Finding>> {
         let (depth, unfixed) = (slot.depth, Fixed::default());
-        let (recipe, fixed, locked) =
-            (dealt[depth as usize], self.fixed(depth).unwrap_or(&unfixed), self.locked(depth));
+        let (fixed, locked) = (self.fixed(depth).unwrap_or(&unfixed), self.locked(depth));
         let rolls = match (locked, fixed.seed) {
             (Some(rolled), _) => vec![(rolled.clone(), Fate::Reserve)],
             (None, Some(seed)) => {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::ROCK;
 use super::value::{Metres, Rgb, Share, Within};
 use crate::strate::steps::Step;
 
@@ -15,6 +16,14 @@ pub struct Design {
     pub materials: BTreeMap<String, Stuff>,
     pub light: Light,
     pub steps: Vec<Step>,
+}
+
+impl Design {
+    /// The materials as a plan numbers them. Rock is first, since untouched rock has material 0.
+    pub fn listed(&self) -> impl Iterator<Item = (&String, &Stuff)> {
+        let others = self.materials.iter().filter(|(name, _)| *name != ROCK);
+        self.materials.get_key_value(ROCK).into_iter().chain(others)
+    }
 }
 
 /// A channel of noise.

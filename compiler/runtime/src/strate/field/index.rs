@@ -28,8 +28,6 @@ pub(super) struct Index {
 }
 
 struct Region {
-    /// The steps whose influence meets the region, before any is culled for being hidden.
-    near: Tape,
     tape: Tape,
     bricks: [OnceLock<Tape>; BRICKS_IN_REGION as usize],
 }
@@ -96,14 +94,6 @@ impl Field {
             .get_or_init(|| self.narrow(&region.tape, self.index.brick_bounds(cell).grown(OVERLAP)))
     }
 
-    /// Every step that may touch a point, hidden or not.
-    pub(super) fn steps_near(&self, point: Vec3) -> &[u16] {
-        &self
-            .region(self.index.cell(point))
-            .map_or(&self.index.outside, |region| &region.near)
-            .steps
-    }
-
     /// The tape of a box, culled from the shortest one in the index that holds it.
     pub(in crate::strate) fn tape_of(&self, area: Bounds) -> Tape {
         let cell = self.index.cell(area.centre());
@@ -123,10 +113,8 @@ impl Field {
         let region = self.index.regions.get((cell / BRICKS_IN_REGION) as usize)?;
         Some(region.get_or_init(|| {
             let area = self.index.region_bounds(cell).grown(OVERLAP);
-            let touches = |id: &u16| self.steps[usize::from(*id)].influence.meets(area);
-            let near = Tape::of(self.index.whole.steps.iter().copied().filter(touches).collect());
-            let tape = self.narrow(&near, area);
-            Box::new(Region { near, tape, bricks: [const { OnceLock::new() }; _] })
+            let tape = self.narrow(&self.index.whole, area);
+            Box::new(Region { tape, bricks: [const { OnceLock::new() }; _] })
         }))
     }
 }

@@ -148,15 +148,21 @@ impl Field {
         for (points, densities) in
             points.chunks(SORTED_AT_ONCE).zip(densities.chunks_mut(SORTED_AT_ONCE))
         {
-            let key = |(at, point)| u64::from(self.index.cell(in_range(point))) << 16 | at;
-            let mut keys: Vec<u64> = (0..).zip(points.iter().copied()).map(key).collect();
+            let mut keys = Vec::with_capacity(points.len());
+            for (at, (point, density)) in (0..).zip(points.iter().zip(&mut *densities)) {
+                let cell = self.index.cell(in_range(*point));
+                match self.tape(cell) {
+                    tape if tape.steps.is_empty() => *density = tape.start + 0.0,
+                    _ => keys.push(u64::from(cell) << 16 | at),
+                }
+            }
             keys.sort_unstable();
             for group in
                 keys.chunk_by(|a, b| a >> 16 == b >> 16).flat_map(|cell| cell.chunks(BATCH))
             {
                 let tape = self.tape((group[0] >> 16) as u32);
                 let members = group.iter().map(|key| usize::from(*key as u16));
-                if group.len() < FEWEST_IN_BATCH || tape.steps.is_empty() {
+                if group.len() < FEWEST_IN_BATCH {
                     members.for_each(|at| densities[at] = self.run(tape, in_range(points[at])));
                     continue;
                 }

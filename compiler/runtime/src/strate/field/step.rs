@@ -11,6 +11,9 @@ use crate::strate::{Blocks, Bounds, Domain, Feature, Join, Shape, Side};
 /// More than the rounding of a blend, whose float formula is not quite monotonic.
 const SLACK: f32 = 1e-4;
 
+/// A later feature that comes this near to the surface owns it, so that a path shows on its floor.
+const TIE: f32 = 0.02;
+
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub solid: Solid,
@@ -121,21 +124,29 @@ impl Step {
     /// The field after this step, from the field before it.
     #[inline(always)]
     pub fn apply<R: Real>(&self, field: R, point: [R; 3], inputs: [R; 2], noise: R) -> R {
-        let distance = self.roughen(self.solid.distance(point, inputs), inputs, noise);
+        self.merged(
+            field,
+            self.roughen(self.solid.distance(point, inputs), inputs, noise),
+            inputs[0],
+        )
+    }
+
+    /// The same, from the rough distance and a seam's other field.
+    #[inline(always)]
+    pub fn merged<R: Real>(&self, field: R, distance: R, beyond: R) -> R {
         match self.merge {
             Merge::Union { sign, blend, bulge } => {
                 union(field * sign, distance, blend, bulge) * sign
             }
             Merge::Fade { rate } => {
-                (field + (inputs[0] - field) * share(distance, rate)).within(-REACH, REACH)
+                (field + (beyond - field) * share(distance, rate)).within(-REACH, REACH)
             }
         }
     }
 
     /// Whether the step makes the surface at a point, given the field before it.
     pub fn claims(&self, field: f32, distance: f32) -> bool {
-        // A tie goes to the later feature, so that a path shows on the floor that it follows.
-        matches!(self.merge, Merge::Union { sign, .. } if distance <= field * sign + 0.02)
+        matches!(self.merge, Merge::Union { sign, .. } if distance <= field * sign + TIE)
     }
 
     /// What it does to a box, given bounds on the field so far and on its own rough distance.
@@ -144,7 +155,7 @@ impl Step {
         match self.merge {
             Merge::Union { sign, blend, bulge } => {
                 let (field, slack) = (field * sign, if blend > 0.0 { SLACK } else { 0.0 });
-                if distance.low >= field.high + blend + slack {
+                if distance.low >= (field.high + TIE).lesser(REACH) + blend + slack {
                     return Effect::Nothing;
                 }
                 if distance.high <= (field.low - blend - slack).greater(-REACH) {

@@ -9,10 +9,13 @@ use super::{Field, REACH, in_range};
 /// A surface is a floor up to a slope of 45°, and a ceiling likewise.
 const LEVEL_ENOUGH: f32 = 0.707;
 
+/// A point farther from a surface than this has no feature.
+const BESIDE: f32 = 1.0;
+
 /// What the nearest surface is, for a point on or beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface {
-    /// The feature that made it, unless the point is deep in untouched rock.
+    /// The feature that made it, unless the point is a metre or more from any.
     pub feature: Option<u16>,
     /// The unit vector out of the rock.
     pub normal: Vec3,
@@ -66,21 +69,19 @@ impl Field {
     }
 
     fn feature_at(&self, point: Vec3) -> Option<u16> {
+        let tape = self.tape(self.index.cell(point));
         let mut channels = Channels::new(self, point.to_array());
-        let (mut density, mut feature) = (-REACH, None);
-        for &id in self.steps_near(point) {
+        let (mut density, mut feature) = (tape.start, None);
+        for &id in &tape.steps {
             let step = &self.steps[usize::from(id)];
-            if step.influence.min.cmple(point).all() && point.cmple(step.influence.max).all() {
-                let (at, inputs) =
-                    (channels.read_all(step.position), channels.read_all(step.inputs));
-                let noise = channels.read(step.noise);
-                let distance = step.roughen(step.solid.distance(at, inputs), inputs, noise);
-                if distance < REACH && step.claims(density, distance) {
-                    feature = Some(id);
-                }
-                density = step.apply(density, at, inputs, noise);
+            let (at, inputs) = (channels.read_all(step.position), channels.read_all(step.inputs));
+            let distance =
+                step.roughen(step.solid.distance(at, inputs), inputs, channels.read(step.noise));
+            if distance < REACH && step.claims(density, distance) {
+                feature = Some(id);
             }
+            density = step.merged(density, distance, inputs[0]);
         }
-        feature
+        feature.filter(|_| density.abs() < BESIDE)
     }
 }
