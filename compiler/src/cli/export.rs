@@ -50,6 +50,12 @@ impl Arguments {
         let path = console.plan_file(&self.source)?;
         let season = crate::review::open(&path)?;
         let folder = Folder::new(&console.folder().join(&self.out));
+        if let Some(typed) = &self.body {
+            let atlas = season.atlas(&find::body(&season.world()?, typed)?)?;
+            // A file may have come from anywhere, and the exports follow its cells and paths.
+            seasonc_planners::atlas::check(&atlas)?;
+            export::body::write(&atlas, &folder)?;
+        }
         if let Some(typed) = &self.city {
             self.export_city(&season, typed, &folder)?;
         }

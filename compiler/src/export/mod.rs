@@ -1,5 +1,6 @@
 //! Files for people and for other tools.
 
+pub mod body;
 pub mod city;
 pub mod draw;
 pub mod strate;
