@@ -111,7 +111,10 @@ fn join_words(text: &str, joint: char) -> String {
             if std::mem::take(&mut between_words) {
                 joined.push(joint);
             }
-            joined.extend(c.to_lowercase());
+            match c.is_ascii() {
+                true => joined.push(c.to_ascii_lowercase()),
+                false => joined.extend(c.to_lowercase()),
+            }
         } else {
             between_words = !joined.is_empty();
         }

@@ -20,7 +20,7 @@ WITH inherited (field, own, value, why) AS (
     UNION ALL
     SELECT 'health', health, 1, 'the default' FROM corporations WHERE thing_id = :thing
 )
-SELECT field, iif(field = 'capital', 'yes', value), why FROM fallbacks WHERE thing_id = :thing
+SELECT field, iif(field = 'capital', 'true', value), why FROM fallbacks WHERE thing_id = :thing
 UNION ALL
 SELECT field, value, why FROM inherited WHERE own IS NULL AND value NOT NULL
 ORDER BY field

@@ -131,3 +131,33 @@ fn a_season_denies_the_codes_that_it_lists() {
 fn completions_name_the_commands() {
     assert!(Project::blank().ok("completions bash").contains("--deny-warnings"));
 }
+
+#[test]
+fn a_watched_build_survives_an_error_and_plans_only_what_was_saved() {
+    use std::io::BufRead;
+
+    let project = Project::small();
+    let mut command = project.command();
+    command.args(["build", "season-7", "--watch", "--json"]).stdout(std::process::Stdio::piped());
+    let mut watcher = command.spawn().unwrap();
+    let lines = std::io::BufReader::new(watcher.stdout.take().unwrap()).lines();
+    let (sender, reports) = std::sync::mpsc::channel::<serde_json::Value>();
+    std::thread::spawn(move || {
+        lines
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+    });
+    let next = |is_ok: bool| {
+        let patience = std::time::Duration::from_secs(60);
+        std::iter::from_fn(|| reports.recv_timeout(patience).ok())
+            .find(|report| report["ok"] == is_ok)
+    };
+    let first = next(true);
+    project.edit("content/bodies/Mars.md", "3000", "wide");
+    let broken = next(false);
+    project.edit("content/bodies/Mars.md", "wide", "3100");
+    let mended = next(true);
+    watcher.kill().and_then(|()| watcher.wait()).unwrap();
+    assert!(first.is_some() && broken.is_some());
+    assert_eq!(mended.unwrap()["planned"], serde_json::json!(["body/mars"]));
+}

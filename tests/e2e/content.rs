@@ -195,3 +195,14 @@ fn numbers_and_ids_survive_a_spreadsheets_saving() {
         ["12|300"]
     );
 }
+
+#[test]
+fn ids_that_differ_only_in_case_are_one_id_and_an_overlay_tells_namesakes_apart() {
+    let project = jove();
+    project.write("content/Jove/towns.csv", "id,name,pop\nAsh,Ash,1\nash,Ash,2\n");
+    assert_eq!(project.codes("check"), ["duplicate-id"]);
+    project.write("content/Jove/towns.csv", "name,pop\nAsh,1\nAsh,2\n");
+    project.write("content/overlays/ids.csv", "id,name,pop\nupper-ash,Ash,2\n");
+    assert_clean(&project);
+    assert_eq!(project.query(CITIES), ["jove/ash|Ash|1", "jove/upper-ash|Ash|2"]);
+}

@@ -2,7 +2,7 @@
 
 use seasonc::diagnostics::codes;
 
-use crate::harness::{Project, SEASON_FILE, globe};
+use crate::harness::{Project, Run, SEASON_FILE, globe};
 
 const MARS: &str = "content/bodies/Mars.md";
 const CITIES: &str = "content/cities.csv";
@@ -73,6 +73,76 @@ const CONTENT: &[Case] = &[
     ("generated-terrain", "check", |p| p.edit(MARS, "heightmap: Mars.f32\n", "")),
 ];
 
+const BUILD: &str = "build season-7";
+const LOCK: &str = "seasons/season-7/season.lock";
+
+/// Gives the season one strate, of that recipe.
+fn descend(project: &Project, recipe: &str) {
+    let strates = format!("[strates]\ncount = 1\nplayer = \"unreal\"\nrecipes = [\"{recipe}\"]\n");
+    append(project, SEASON_FILE, &strates);
+}
+
+/// Makes Mars a ramp that rises southwards from a shore at the equator, and pins Oxide on it.
+fn pin_on_a_ramp(project: &Project, lat: i32) {
+    let heights = (0..128 * 64).flat_map(|cell| ((cell / 128) as f32 - 31.5).to_le_bytes());
+    project.write("content/bodies/Mars.f32", Vec::from_iter(heights));
+    add_to_mars(project, "sea_level_m: 0");
+    project.write("content/overlays/pins.csv", format!("name,lat,lon\nOxide,{lat},0\n"));
+}
+
+/// Gives the recipe `maze` more lamps than a plan has room for.
+fn clutter_the_maze(project: &Project) {
+    let mut maze: serde_json::Value = serde_json::from_str(&project.ok("rules maze")).unwrap();
+    let steps = maze["steps"].as_array_mut().unwrap();
+    let mut lamps = steps.iter().find(|step| step["scatter"].is_object()).unwrap().clone();
+    lamps["scatter"]["count"] = 2000.into();
+    for copy in 0..8 {
+        lamps["scatter"]["name"] = format!("lamps-{copy}").into();
+        steps.push(lamps.clone());
+    }
+    project.write("content/rules/strates/maze.json", maze.to_string());
+}
+
+fn take_a_generated_name(project: &Project) {
+    approve(project);
+    let lock = project.read(LOCK);
+    let line = lock.lines().find(|line| line.starts_with("body/mars name/")).unwrap();
+    append(project, CITIES, &format!("{},Mars,50,,\n", line.split('"').nth(1).unwrap()));
+}
+
+fn approve(project: &Project) {
+    project.ok("approve season-7");
+}
+
+#[rustfmt::skip]
+const PLANNING: &[Case] = &[
+    ("bad-descent", "check", |p| { descend(p, "maze"); append(p, SEASON_FILE, "[[strates.fixed]]\ndepth = 4\n") }),
+    ("unknown-recipe", "check", |p| descend(p, "mase")),
+    ("player-too-large", "check", |p| { descend(p, "maze"); p.edit(SEASON_FILE, "\"unreal\"", "{ radius_m = 3, height_m = 9, step_m = 1, slope_deg = 45 }") }),
+    ("unfit-strate", BUILD, |p| { descend(p, "maze"); clutter_the_maze(p) }),
+    ("lock-cannot-hold", BUILD, |p| { descend(p, "maze"); approve(p); clutter_the_maze(p) }),
+    ("pin-off-map", BUILD, |p| { add_to_mars(p, "cell_size_m: 500\nlatitude_band: [10, 11]"); p.write("content/overlays/pins.csv", "name,lat,lon\nOxide,50,0\n") }),
+    ("pin-at-sea", BUILD, |p| pin_on_a_ramp(p, 45)),
+    ("pin-moved", BUILD, |p| pin_on_a_ramp(p, 2)),
+    ("poor-site", BUILD, |p| { add_to_mars(p, "poor_site_score: 1"); p.edit(CITIES, "commercial", "research") }),
+    ("no-site", BUILD, |p| { pin_on_a_ramp(p, -45); p.page("Mars/Col", "pop: 50\nsite: pass") }),
+    ("name-taken", BUILD, take_a_generated_name),
+    ("site-lost", BUILD, |p| { pin_on_a_ramp(p, -45); p.edit(CITIES, "Port Ares,Mars", "Port Ares,Terra"); p.write("content/overlays/pins.csv", ""); approve(p); p.edit(MARS, "sea_level_m: 0", "sea_level_m: 99") }),
+];
+
+#[rustfmt::skip]
+const REVIEW: &[Case] = &[
+    ("not-built", "verify season-7", |_| {}),
+    ("unknown-id", "explain season-7 Oxdie", |_| {}),
+    ("bad-point", "probe season-7 <<< 1 2 deep", |p| { descend(p, "maze"); p.ok(BUILD); }),
+    ("bad-plans", "verify old.db", |p| p.write("old.db", "This is not a database, whatever its name says.")),
+    ("bad-lock", BUILD, |p| { approve(p); p.write(LOCK, format!("<<<<<<< HEAD\n{}", p.read(LOCK))) }),
+    ("seed-changed", BUILD, |p| { approve(p); p.edit(SEASON_FILE, "world_seed = 1", "world_seed = 2") }),
+    ("not-locked", "unlock season-7 body/mras", approve),
+    ("not-approved", "build season-7 --locked", |_| {}),
+    ("denied-change", "diff season-7 --deny additive", |p| { approve(p); append(p, CITIES, "Ash,Mars,50,,\n"); p.ok(BUILD); }),
+];
+
 #[rustfmt::skip]
 const MENDING: &[Case] = &[
     ("bad-worksheet", "fix --from gaps.csv", |p| { leave_out_age(p); p.write("gaps.csv", "id,field,value\nbody/mars,founding_age_years,ancient\n") }),
@@ -81,36 +151,62 @@ const MENDING: &[Case] = &[
     ("unsafe-migration", "migrate --review next.sql", |p| p.write("next.sql", "UPDATE cities SET population = 0;\n")),
 ];
 
-/// Compares a snapshot for each code of a group, and fails if one has no case.
-fn show_every(group: &[codes::Code], cases: &[Case]) {
-    for code in group.iter().map(|code| code.name) {
-        let show = |(_, command, prepare): &Case| {
-            let project = Project::small();
-            prepare(&project);
-            let shown = project.run(command).stderr;
-            assert!(shown.contains(&format!("[{code}]")), "{code}:\n{shown}");
-            let root = project.path("").display().to_string();
-            format!("$ seasonc {command}\n{}", shown.replace(&root, ""))
-        };
-        let shown: String = cases.iter().filter(|case| case.0 == code).map(show).collect();
-        assert!(!shown.is_empty(), "{code} has no case");
-        insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!(code, shown) });
+/// Compares one snapshot for each code.
+fn show(cases: &[Case]) {
+    let run = |(code, command, prepare): &Case| {
+        let project = Project::small();
+        prepare(&project);
+        let (command, input) = command.split_once(" <<< ").unwrap_or((command, ""));
+        project.write("../input", input);
+        let input = std::fs::File::open(project.path("../input")).unwrap();
+        let shown = Run::of(project.command().args(command.split(' ')).stdin(input)).stderr;
+        // What the planners say of other things would tie these snapshots to their every choice.
+        let own = shown.split_terminator("\n\n").find(|one| one.contains(&format!("[{code}]")));
+        let own = own.unwrap_or_else(|| panic!("{code}:\n{shown}"));
+        let shown = if command == "check" { shown.trim_end() } else { own };
+        format!(
+            "$ seasonc {command}\n{}\n\n",
+            shown.replace(project.path("").to_str().unwrap(), "")
+        )
+    };
+    for of_code in cases.chunk_by(|a, b| a.0 == b.0) {
+        let shown: String = of_code.iter().map(run).collect();
+        insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!(of_code[0].0, shown) });
     }
 }
 
 #[test]
 fn faults_of_a_project() {
-    show_every(codes::PROJECT, PROJECT);
+    show(PROJECT);
 }
 
 #[test]
 fn faults_of_content() {
-    show_every(codes::CONTENT, CONTENT);
+    show(CONTENT);
+}
+
+#[test]
+fn faults_in_planning() {
+    show(PLANNING);
+}
+
+#[test]
+fn faults_in_review() {
+    show(REVIEW);
+}
+
+#[test]
+fn every_code_has_a_case() {
+    let cases = [PROJECT, CONTENT, PLANNING, REVIEW, MENDING].concat();
+    let has_case = |code: &&str| cases.iter().any(|case| case.0 == *code);
+    let missing = codes::all().map(|code| code.name).filter(|code| !has_case(code));
+    // Routes are carved to be walkable, so no known content fails the proof.
+    assert_eq!(Vec::from_iter(missing), ["unproved-route"]);
 }
 
 #[test]
 fn faults_in_mending() {
-    show_every(codes::MENDING, MENDING);
+    show(MENDING);
 }
 
 #[test]

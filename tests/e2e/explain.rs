@@ -53,3 +53,32 @@ fn a_strate_shows_what_was_fixed_and_its_candidates() {
     assert!(strate["candidates"].as_array().unwrap().iter().any(|one| one["fate"] == "chosen"));
     assert!(project.fails("explain season-7 1").contains("it has 1 strate"));
 }
+
+#[test]
+fn a_city_shows_the_site_that_the_build_gives_it_and_the_runners_up() {
+    let project = Project::small();
+    let haven = explanation(&project, "Haven");
+    assert!(!project.path("seasons/season-7/plans.db").exists());
+    project.ok("build season-7");
+    let season =
+        seasonc_runtime::Season::open(project.path("seasons/season-7/plans.db"), None).unwrap();
+    let terra = season.atlas("terra").unwrap();
+    let built = terra.settlement("terra/haven").unwrap();
+    let [own, others @ ..] = &haven["sites"].as_array().unwrap()[..] else { panic!("{haven}") };
+    assert_eq!(own["taken_by"], "city/terra/haven");
+    assert_eq!(own["kind"], built.site.unwrap().as_str());
+    assert_eq!(own["lat"].as_f64().zip(own["lon"].as_f64()), built.degrees());
+    assert!(
+        !others.is_empty() && others.iter().all(|site| site["distance_km"].as_f64() > Some(0.0))
+    );
+}
+
+#[test]
+fn a_generated_settlement_is_found_by_its_id_and_by_its_name() {
+    let project = Project::small();
+    project.edit("content/bodies/Mars.md", "heightmap:", "extra_settlements: 1\nheightmap:");
+    let name = explanation(&project, "mars/~1")["name"].as_str().unwrap().replace(' ', "-");
+    assert_eq!(explanation(&project, &format!("Mars/{name}"))["id"], "city/mars/~1");
+    project.ok("build season-7");
+    assert_eq!(explanation(&project, &name)["id"], "city/mars/~1");
+}

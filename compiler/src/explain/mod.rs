@@ -80,13 +80,16 @@ pub struct Site {
 /// strate, and publishes nothing. While the content has errors, the planners' part is left out.
 pub fn explain(project: &Project, season: &str, typed: &str) -> Result<Explanation> {
     let mut bench = Workbench::open(project, season, &Options::default())?;
+    let checked = std::mem::take(&mut bench.checked.diagnostics);
     let found = content::find(bench.checked.store.connection(), typed)?;
     let depth = strate::depth_in(typed).filter(|_| found.is_none());
     // Composing the descent takes longer than planning a body, and bears on none.
     if let Some(season) = bench.checked.season.as_mut().filter(|_| depth.is_none()) {
         season.settings.strates = None;
     }
-    let inputs = bench.locked_inputs(project)?.map(|(_, inputs)| inputs);
+    let is_sound = !checked.iter().any(Diagnostic::is_error);
+    let inputs = if is_sound { bench.locked_inputs(project)? } else { None };
+    let inputs = inputs.map(|(_, inputs)| inputs);
     let mut explanation = match (found, depth) {
         (Some(thing), _) => content::explain(bench.checked.store.connection(), thing)?,
         (None, Some(depth)) => strate::as_written(bench.checked.season.as_ref(), depth)?,
@@ -100,12 +103,16 @@ pub fn explain(project: &Project, season: &str, typed: &str) -> Result<Explanati
             _ => {}
         }
     }
-    let (own, others): (Vec<_>, Vec<_>) = (bench.checked.diagnostics.into_iter())
-        .partition(|found| found.thing.as_ref() == Some(&explanation.id));
+    let is_own = |found: &Diagnostic| found.thing.as_ref() == Some(&explanation.id);
+    let (mut findings, others): (Vec<_>, Vec<_>) = checked.into_iter().partition(is_own);
     // What a gap's warning says is among the assumptions.
-    explanation.findings = own.into_iter().filter(|found| !found.is_gap()).collect();
-    explanation.findings.dedup();
-    explanation.findings.extend(Diagnostic::partial_content(&others));
+    findings.retain(|found| !found.is_gap());
+    findings.extend(Diagnostic::partial_content(&others));
+    let from_planning = bench.checked.diagnostics.into_iter();
+    findings.extend(from_planning.filter(|found| found.is_error() || is_own(found)));
+    findings.sort();
+    findings.dedup();
+    explanation.findings = findings;
     Ok(explanation)
 }
 

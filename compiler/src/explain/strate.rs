@@ -59,7 +59,8 @@ pub fn as_planned(bench: &mut Workbench, inputs: &Inputs, out: &mut Explanation)
     let arena = if strate.boss { ", across an arena" } else { "" };
     out.note("route", format!("{length_m:.0} m{arena}"));
     if let Some(passage) = strate.passage {
-        out.note("way down", format!("{passage}, through a {} boundary", strate.boundary));
+        out.note("way down", passage.as_str());
+        out.note("boundary", strate.boundary.as_str());
     }
     let rolled: Rolled = serde_json::from_str(&summary.decisions)?;
     if !rolled.extras.is_empty() {

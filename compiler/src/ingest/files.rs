@@ -28,6 +28,7 @@ struct Changed<'a> {
     form: Form,
     hash: blake3::Hash,
     contents: Contents,
+    is_new: bool,
 }
 
 /// Brings the tables `files`, `entries` and `fields` up to date. Gives the files that it could not read.
@@ -98,7 +99,8 @@ fn read_if_changed<'a>(
         return Ok(None);
     }
     let contents = read::read(form, &bytes, &Origin::new(&path, &file.within_content), vocabulary);
-    Ok(Some(Changed { file, path, form, hash, contents }))
+    let is_new = !stored.contains_key(&path);
+    Ok(Some(Changed { file, path, form, hash, contents, is_new }))
 }
 
 fn remove(database: &Connection, path: &str) -> rusqlite::Result<usize> {
@@ -106,12 +108,14 @@ fn remove(database: &Connection, path: &str) -> rusqlite::Result<usize> {
 }
 
 fn write(database: &Connection, changed: &Changed) -> Result<()> {
-    let Changed { file, path, form, hash, contents } = changed;
+    let Changed { file, path, form, hash, contents, is_new } = changed;
     let origin = Origin::new(path, &file.within_content);
     let stem_key = slug(origin.stem);
     let folder_keys =
         serde_json::Value::from_iter(origin.folders.iter().map(|folder| slug(folder))).to_string();
-    remove(database, path)?;
+    if !is_new {
+        remove(database, path)?;
+    }
     let row = params![path, form.name(), stem_key, folder_keys, hash.as_bytes()];
     let file_id = database.prepare_cached(sql!("ingest/add_file"))?.insert(row)?;
 

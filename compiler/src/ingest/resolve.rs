@@ -70,6 +70,7 @@ pub fn things(database: &Connection, season: Option<&str>) -> Result<bool> {
 
     for cities in [false, true] {
         database.execute(sql!("resolve/things"), named_params! { ":cities": cities })?;
+        database.execute(sql!("resolve/duplicates"), named_params! { ":cities": cities })?;
     }
     run(sql!("resolve/systems"))?;
     run(sql!("resolve/system_economy"))?;

@@ -12,7 +12,8 @@ use crate::text::{fold, slug};
 /// Whether a text says only that the value is not known.
 pub fn is_missing(text: &str) -> bool {
     const WORDS: [&str; 10] = ["", "~", "?", "??", "???", "null", "tbd", "unknown", "n/a", "#n/a"];
-    WORDS.iter().any(|word| text.trim().eq_ignore_ascii_case(word))
+    let text = text.trim();
+    WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// Whether a field is left empty.
