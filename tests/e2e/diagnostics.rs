@@ -103,11 +103,15 @@ fn clutter_the_maze(project: &Project) {
     project.write("content/rules/strates/maze.json", maze.to_string());
 }
 
-fn take_a_generated_name(project: &Project) {
+/// Approves, and keeps no generated name but a first one, `Red Pan`, so the lock is short.
+fn approve_one_name(project: &Project) {
     approve(project);
     let lock = project.read(LOCK);
-    let line = lock.lines().find(|line| line.starts_with("body/mars name/")).unwrap();
-    append(project, CITIES, &format!("{},Mars,50,,\n", line.split('"').nth(1).unwrap()));
+    let first = lock.lines().find(|line| line.starts_with("body/mars name/")).unwrap();
+    let renamed = format!("{} \"Red Pan\"", first.split(" \"").next().unwrap());
+    let kept = lock.lines().filter(|line| *line == first || !line.contains(" name/"));
+    let kept = kept.map(|line| format!("{}\n", if line == first { &renamed } else { line }));
+    project.write(LOCK, String::from_iter(kept));
 }
 
 fn approve(project: &Project) {
@@ -126,7 +130,7 @@ const PLANNING: &[Case] = &[
     ("pin-moved", BUILD, |p| pin_on_a_ramp(p, 2)),
     ("poor-site", BUILD, |p| { add_to_mars(p, "poor_site_score: 1"); p.edit(CITIES, "commercial", "research") }),
     ("no-site", BUILD, |p| { pin_on_a_ramp(p, -45); p.page("Mars/Col", "pop: 50\nsite: pass") }),
-    ("name-taken", BUILD, take_a_generated_name),
+    ("name-taken", BUILD, |p| { approve_one_name(p); append(p, CITIES, "Red Pan,Mars,50,,\n") }),
     ("site-lost", BUILD, |p| { pin_on_a_ramp(p, -45); p.edit(CITIES, "Port Ares,Mars", "Port Ares,Terra"); p.write("content/overlays/pins.csv", ""); approve(p); p.edit(MARS, "sea_level_m: 0", "sea_level_m: 99") }),
 ];
 
@@ -137,7 +141,7 @@ const REVIEW: &[Case] = &[
     ("bad-point", "probe season-7 <<< 1 2 deep", |p| { descend(p, "maze"); p.ok(BUILD); }),
     ("bad-plans", "verify old.db", |p| p.write("old.db", "This is not a database, whatever its name says.")),
     ("bad-lock", BUILD, |p| { approve(p); p.write(LOCK, format!("<<<<<<< HEAD\n{}", p.read(LOCK))) }),
-    ("seed-changed", BUILD, |p| { approve(p); p.edit(SEASON_FILE, "world_seed = 1", "world_seed = 2") }),
+    ("seed-changed", BUILD, |p| { approve_one_name(p); p.edit(SEASON_FILE, "world_seed = 1", "world_seed = 2") }),
     ("not-locked", "unlock season-7 body/mras", approve),
     ("not-approved", "build season-7 --locked", |_| {}),
     ("denied-change", "diff season-7 --deny additive", |p| { approve(p); append(p, CITIES, "Ash,Mars,50,,\n"); p.ok(BUILD); }),
@@ -164,6 +168,9 @@ fn show(cases: &[Case]) {
         let own = shown.split_terminator("\n\n").find(|one| one.contains(&format!("[{code}]")));
         let own = own.unwrap_or_else(|| panic!("{code}:\n{shown}"));
         let shown = if command == "check" { shown.trim_end() } else { own };
+        let has_rolled_numbers = ["name-taken", "unfit-strate", "lock-cannot-hold"].contains(code);
+        let shown: String =
+            shown.chars().filter(|c| !has_rolled_numbers || !c.is_ascii_digit()).collect();
         format!(
             "$ seasonc {command}\n{}\n\n",
             shown.replace(project.path("").to_str().unwrap(), "")
