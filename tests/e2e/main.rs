@@ -11,4 +11,5 @@ mod limits;
 mod migrate;
 mod real_content;
 mod reingest;
+mod strates;
 mod workbook;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use seasonc_planners::strate::{self, Candidate, Composer, Draft, Measures, Refusal, StrateInput};
 use seasonc_runtime::strate::{Strate, StratePlan};
 
 use super::cache::{self, Cache};
-use super::job::Job;
+use super::job::{Failure, Job};
 use super::{Inputs, Workbench};
 use crate::diagnostics::Diagnostic;
 use crate::ingest::Checked;
@@ -54,6 +55,24 @@ impl Strates {
 }
 
 impl Workbench {
+    /// The candidates of every strate that can be planned, from the top down.
+    pub fn candidates(&mut self, inputs: &Inputs) -> Result<Vec<Candidate>> {
+        let jobs = inputs.strates.as_ref().map(Strates::jobs).unwrap_or_default();
+        let (cache, stopwatch, mut candidates) = (&self.cache, &self.stopwatch, Vec::new());
+        let results: Vec<_> =
+            jobs.par_iter().map(|job| job.run(cache, stopwatch, |_| false)).collect();
+        for result in results {
+            match result {
+                Ok(done) => {
+                    candidates.extend(serde_json::from_str::<Vec<Candidate>>(&done.summary.report)?)
+                }
+                Err(Failure::Content(findings)) => self.report(findings),
+                Err(Failure::System(error)) => return Err(error),
+            }
+        }
+        Ok(candidates)
+    }
+
     /// Plans one strate to be drawn, and gives its candidates too. With a seed, it is rolled as if
     /// `[[strates.fixed]]` gave that seed and its present recipe. What fails is in the diagnostics.
     pub fn plan_strate(

@@ -11,7 +11,8 @@ use crate::text::abridged;
 Examples:
   seasonc explain season-7 Twine         a city, with the sites that it might have had
   seasonc explain season-7 body/harrow
-  seasonc explain season-7 strate/3")]
+  seasonc explain season-7 strate/3
+  seasonc explain season-7 strates       every candidate, and each recipe's pass rate")]
 pub struct Arguments {
     /// A folder in seasons/
     season: String,

@@ -80,6 +80,9 @@ pub struct Site {
 /// strate, and publishes nothing. While the content has errors, the planners' part is left out.
 pub fn explain(project: &Project, season: &str, typed: &str) -> Result<Explanation> {
     let mut bench = Workbench::open(project, season, &Options::default())?;
+    if typed == "strates" {
+        return strate::descent(project, bench);
+    }
     let checked = std::mem::take(&mut bench.checked.diagnostics);
     let found = content::find(bench.checked.store.connection(), typed)?;
     let depth = strate::depth_in(typed).filter(|_| found.is_none());

@@ -1,13 +1,15 @@
 //! What the season's file says of a strate, and what was rolled for it.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use seasonc_planners::strate::Rolled;
+use seasonc_planners::strate::{Fate, Rolled};
 use seasonc_runtime::strate::{RoutePoint, StratePlan};
 use serde_json::Value;
 
 use super::{Assumed, Explanation, Written, unknown};
 use crate::build::{Inputs, Workbench};
-use crate::project::SeasonFile;
+use crate::project::{Project, SeasonFile};
 use crate::text::counted;
 
 /// The depth in `strate/3`, or in a bare `3`.
@@ -80,6 +82,26 @@ pub fn as_planned(bench: &mut Workbench, inputs: &Inputs, out: &mut Explanation)
     }
     out.candidates = serde_json::from_str(&summary.report)?;
     Ok(())
+}
+
+/// Every candidate of the descent, and how many of each recipe's passed.
+pub fn descent(project: &Project, mut bench: Workbench) -> Result<Explanation> {
+    let mut out =
+        Explanation { id: "strates".into(), name: "The descent".into(), ..Explanation::default() };
+    if let Some((_, inputs)) = bench.locked_inputs(project)? {
+        out.candidates = bench.candidates(&inputs)?;
+    }
+    let mut fates: BTreeMap<String, Vec<Fate>> = BTreeMap::new();
+    for one in out.candidates.iter().filter(|one| one.fate != Fate::Vetoed) {
+        fates.entry(one.rolled.recipe.clone()).or_default().push(one.fate.clone());
+    }
+    for (recipe, fates) in fates {
+        let chosen = fates.iter().filter(|fate| **fate == Fate::Chosen).count();
+        let passed = fates.iter().filter(|fate| !matches!(fate, Fate::Refused(_))).count();
+        out.note(&recipe, format!("{passed} of {} passed, {chosen} chosen", fates.len()));
+    }
+    out.findings = bench.checked.diagnostics.into_iter().filter(|found| found.is_error()).collect();
+    Ok(out)
 }
 
 fn distance_m(from: &RoutePoint, to: &RoutePoint) -> f64 {

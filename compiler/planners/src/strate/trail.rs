@@ -3,11 +3,11 @@
 //! It is laid after the land, so nothing can block or undermine it. Where the land already gives
 //! a floor it shows only as a worn path; elsewhere it is a ledge, a cutting or a bridge.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use rstar::RTree;
 use seasonc_runtime::strate::{Finish, Shape, Way};
 
-use super::geometry::{along, legs};
+use super::geometry::{along, block, legs};
 use super::recipe::{PATH, ROCK};
 use super::site::Gauge;
 use super::works::{Skin, Works};
@@ -59,6 +59,15 @@ impl Section {
             lip: self.lip.into(),
             riser: self.riser.into(),
         })
+    }
+
+    /// Like [`Section::between`], but a level stretch without a vault has square ends.
+    pub fn corridor(self, ends @ [from, to]: [Vec3; 2]) -> Shape {
+        if from.z == to.z && self.round == 0.0 {
+            block(from.midpoint(to), (to - from).xy().abs() * 0.5 + self.half_width, self.height)
+        } else {
+            self.between(ends)
+        }
     }
 }
 
@@ -113,20 +122,26 @@ pub fn lay(works: &mut Works, way: &[Waypoint]) {
         let is_level = round_about.iter().all(|corner| corner.at.z == leg[0].at.z);
         let lip = if is_level { 0.0 } else { gauge.lip() };
         let section = Section { lip, ..gauge.clearance(leg, is_built) };
-        works.carve(cut, section.between(leg.map(|end| end.at)));
+        works.carve(
+            if leg[1].tread == Tread::Bridge { paving } else { cut },
+            section.between(leg.map(|end| end.at)),
+        );
     }
 }
 
-/// The space round a route that other things keep out of.
+/// The space round the ways that other things keep out of.
 pub struct Envelope {
     middles: RTree<[f32; 3]>,
     radius: f32,
 }
 
 impl Envelope {
-    pub fn new(route: &[Waypoint], gauge: Gauge) -> Self {
+    pub fn new(works: &Works) -> Self {
+        let gauge = works.site.gauge;
         let middle = |point: Vec3| (point + Vec3::Z * gauge.height * 0.4).to_array();
-        let points = legs(route).flat_map(|leg| along(leg.map(|end| end.at), 1.5).map(middle));
+        let ways =
+            legs(&works.route).map(|leg| leg.map(|end| end.at)).chain(works.byways.iter().copied());
+        let points = ways.flat_map(|leg| along(leg, 1.5).map(middle));
         let radius = gauge.half_width.max(gauge.height * 0.6) + 0.3;
         Self { middles: RTree::bulk_load(points.collect()), radius }
     }

@@ -53,6 +53,8 @@ pub struct Works<'a> {
     pub places: Vec<Place>,
     /// From the entrance's landing to the exit's.
     pub route: Vec<Waypoint>,
+    /// The legs of other ways, which scattered things leave free too.
+    pub byways: Vec<[Vec3; 2]>,
     /// The tag, the middle of the base and the side of each anchor.
     pub anchors: Vec<(String, Vec3, f32)>,
     pub sky: Option<f32>,
@@ -73,6 +75,7 @@ impl<'a> Works<'a> {
             water: Vec::new(),
             places: Vec::new(),
             route: Vec::new(),
+            byways: Vec::new(),
             anchors: Vec::new(),
             sky: None,
             ground: None,

@@ -6,15 +6,15 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use seasonc_runtime::Seed;
 
-use super::film::Film;
+use super::film::{Coarse, Film};
 use super::march::{Cone, Goal, Ray, march};
 use super::paint::SUN;
 use super::scene::{Lens, Scene};
 use crate::export::draw::Canvas;
 
 /// The tangent of half the angle from the picture's left edge to its right.
-const HALF_WIDTH: f32 = 0.8;
-const TRIES: u32 = 240;
+const HALF_WIDTH: f32 = 0.9;
+const TRIES: u32 = 320;
 /// Rays of one block of so many pixels share their way through open air.
 const BLOCK: f32 = 6.0;
 const WAYMARK: Vec3 = Vec3::new(5.0, 3.2, 1.0);
@@ -49,8 +49,11 @@ impl Camera {
     fn near_route(scene: &Scene, seed: Seed) -> Option<Self> {
         let roll = |name, least, most| seed.named(name).uniform(least, most) as f32;
         let target = seed.pick(&scene.feet)? + Vec3::Z * 1.6;
-        let back = Vec2::from_angle(roll("bearing", 0.0, std::f64::consts::TAU))
-            .extend(roll("rise", 0.0, 0.5));
+        let back = Vec2::from_angle(roll("bearing", 0.0, std::f64::consts::TAU));
+        // Now and then it looks steeply down, which suits a shaft.
+        let is_steep = scene.look.sky.is_none() && seed.named("steep").chance(25);
+        let back =
+            back.extend(if is_steep { roll("rise", 0.5, 1.4) } else { roll("rise", 0.0, 0.42) });
         let farthest = if scene.look.sky.is_some() {
             roll("far", 35.0, 80.0)
         } else {
@@ -60,7 +63,11 @@ impl Camera {
         let reached =
             march(scene.field, &[ray], Goal::Obstacle(Cone::new(1.0, 0.0)), Cone::new(0.7, 0.04));
         let distance = reached[0].distance.unwrap_or(ray.far) * 0.95;
-        Some(Self::new(ray.at(distance), (-back.with_z(back.z * 0.72)).normalize(), 100.0))
+        Some(Self::new(
+            ray.at(distance),
+            (-back.with_z(back.z * if is_steep { 1.1 } else { 0.55 })).normalize(),
+            100.0,
+        ))
     }
 
     /// A place from −1 at the left to 1 at the right, and as far down.
@@ -85,13 +92,16 @@ impl Camera {
         };
         let rays = Vec::from_iter((0..COLUMNS * ROWS).map(|at| scene.clipped(self.ray(place(at)))));
         let reached = march(scene.field, &rays, Goal::Surface, Cone::new(0.03, 0.004));
+        let mut glowing = 0.0;
         let (mut shown, mut distances, mut score) = (BTreeMap::new(), Vec::new(), 0.0);
         for (ray, distance) in rays.iter().zip(reached.iter().map(|end| end.distance)) {
+            let end = distance.map(|distance| ray.at(distance));
+            let material = end.and_then(|end| scene.material(end, -ray.heading));
+            let is_wet = end.is_some_and(|end| scene.strate.waters().at(end).is_some());
             let name =
-                distance.and_then(|distance| match scene.strate.waters().at(ray.at(distance)) {
-                    Some(_) => Some(""),
-                    None => Some(scene.material(ray.at(distance), -ray.heading)?.name.as_str()),
-                });
+                if is_wet { Some("") } else { material.map(|material| material.name.as_str()) };
+            glowing +=
+                f32::from(!is_wet && material.is_some_and(|material| material.glow.get() > 0.6));
             *shown.entry(name).or_insert(0.0) += 1.0 / rays.len() as f32;
             distances.extend(distance);
             let is_in_passage =
@@ -99,7 +109,8 @@ impl Camera {
             score += distance.map_or(0.9, |distance| libm::logf(distance.clamp(1.0, 60.0) / 12.0))
                 - f32::from(is_in_passage);
         }
-        let variety: f32 = shown.values().map(|share: &f32| share.sqrt()).sum();
+        let variety = shown.values().map(|share: &f32| share.sqrt()).sum::<f32>()
+            + (glowing / rays.len() as f32).min(0.08).sqrt() * 2.0;
         let is_in_sight = |foot: &&Vec3| {
             let cell = self.project(**foot).map(|place| place * 8.0 + Vec2::new(8.0, 4.5));
             let cell = cell.filter(|cell| cell.min_element() > 0.0 && cell.x < COLUMNS as f32);
@@ -115,9 +126,9 @@ impl Camera {
         distances.sort_by(f32::total_cmp);
         let far = distances.get(distances.len() * 9 / 10).copied().unwrap_or(0.0);
         let visibility =
-            if scene.look.sky.is_some() { 270.0 } else { (far * 1.3).clamp(45.0, 150.0) };
+            if scene.look.sky.is_some() { 300.0 } else { (far * 1.5).clamp(45.0, 150.0) };
         (
-            score / rays.len() as f32 * 1.3 + variety + route * 0.5 + side_light,
+            score / rays.len() as f32 * 1.3 + variety + route * 0.5 + side_light - f32::from(self.forward.z < -0.4) * 0.6,
             Self { visibility, ..self },
         )
     }
@@ -131,23 +142,29 @@ impl Camera {
     pub fn shoot(&self, scene: &Scene, width: u32, height: u32) -> Canvas {
         let half = Vec2::new(width as f32, height as f32) * 0.5;
         let (ray, slope) = (|pixel: Vec2| self.ray((pixel - half) / half.x), HALF_WIDTH / half.x);
-        let columns = (width as f32 / BLOCK) as usize + 1;
+        let [columns, rows] = [width, height].map(|pixels| (pixels as f32 / BLOCK) as usize + 3);
         let row = |row: usize| {
             let block = |column: usize| {
-                scene.clipped(ray((Vec2::new(column as f32, row as f32) + 0.5) * BLOCK))
+                scene.clipped(ray((Vec2::new(column as f32, row as f32) - 0.5) * BLOCK))
             };
             let (rays, cone) =
                 (Vec::from_iter((0..columns).map(block)), Cone::new(0.1, slope * BLOCK));
-            let reached =
-                march(scene.field, &rays, Goal::Obstacle(cone), cone).into_iter().zip(rays);
-            reached.map(move |(end, ray)| {
-                end.distance.map_or(ray.far * 0.8, |distance| {
-                    distance - cone.at(distance) - 0.6 + end.closest.min(0.0) * cone.at(distance)
-                })
+            let reached = march(scene.field, &rays, Goal::Obstacle(Cone::new(1.0, 0.0)), cone);
+            reached.into_iter().zip(rays).enumerate().map(move |(column, (end, ray))| {
+                let start = end
+                    .distance
+                    .map_or(ray.far * 0.8, |far| far - cone.at(far) - 0.6 + end.closest.min(0.0));
+                let jitter = [[0.125, 0.625], [0.875, 0.375]][row % 2][column % 2];
+                (
+                    start.max(0.0),
+                    scene.airlight(&Ray { far: end.distance.unwrap_or(ray.far), ..ray }, jitter),
+                )
             })
         };
-        let starts: Vec<f32> =
-            (0..=(height as f32 / BLOCK) as usize).into_par_iter().flat_map_iter(row).collect();
+        let (starts, cells): (Vec<f32>, _) = (0..rows).into_par_iter().flat_map_iter(row).unzip();
+        let mut air = Coarse { cells, columns, scale: BLOCK };
+        air.blur(1);
+
         let lens = Lens {
             pixel: Cone::new(0.0, slope),
             visibility: self.visibility,
@@ -156,32 +173,35 @@ impl Camera {
         };
         let mut film = Film::expose(width, height, |pixels| {
             let start = |pixel: Vec2| {
-                starts[(pixel.y / BLOCK) as usize * columns + (pixel.x / BLOCK) as usize]
+                starts[((pixel.y / BLOCK) as usize + 1) * columns + (pixel.x / BLOCK) as usize + 1]
             };
-            let rays =
-                pixels.iter().map(|&pixel| Ray { near: start(pixel).max(0.0), ..ray(pixel) });
+            let rays = pixels.iter().map(|&pixel| Ray { near: start(pixel), ..ray(pixel) });
             scene.trace(&Vec::from_iter(rays), lens)
         });
-        let exposure = film.metered();
+        for (pixel, seen) in film.pixels() {
+            let vignette = 1.0 - 0.14 * ((pixel - half) / half).length_squared();
+            seen.light = (seen.light + air.at(pixel)) * vignette;
+        }
+        let exposure = film.metered(scene.brightness());
+        self.waymark(scene, &mut film, half, WAYMARK / exposure);
+        film.develop(exposure)
+    }
+
+    /// Dots the route with sparks. `half` is the picture's middle.
+    fn waymark(&self, scene: &Scene, film: &mut Film, half: Vec2, light: Vec3) {
         for mark in scene.feet.iter().step_by(2).map(|foot| foot + Vec3::Z * 0.2) {
-            let Some(place) = self.project(mark).filter(|place| place.abs().max_element() < 1.1)
-            else {
-                continue;
-            };
+            let Some(place) = self.project(mark) else { continue };
             let (middle, distance) = (place * half.x + half, mark.distance(self.eye));
-            let radius = (0.06 / (distance * slope)).min(half.x / 200.0);
-            let reach = radius as i32 + 1;
-            for offset in (-reach..=reach)
-                .flat_map(|y| (-reach..=reach).map(move |x| Vec2::new(x as f32, y as f32)))
-            {
+            let radius = (0.06 / (distance * HALF_WIDTH)).min(0.005) * half.x;
+            let span = || (-(radius as i32) - 1..=radius as i32 + 1).map(|pixels| pixels as f32);
+            for offset in span().flat_map(|y| span().map(move |x| Vec2::new(x, y))) {
                 let pixel = (middle + offset).floor() + 0.5;
                 let cover =
                     (radius + 0.5 - pixel.distance(middle)).clamp(0.0, 1.0) * radius.min(1.0);
                 if let Some(seen) = film.at(pixel).filter(|seen| seen.distance > distance - 0.3) {
-                    seen.light = seen.light.lerp(WAYMARK / exposure, cover * cover);
+                    seen.light = seen.light.lerp(light, cover * cover);
                 }
             }
         }
-        film.develop(exposure)
     }
 }

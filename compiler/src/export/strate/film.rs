@@ -18,12 +18,49 @@ pub struct Film {
     pixels: Vec<Seen>,
 }
 
+fn middle(pixel: usize, width: usize) -> Vec2 {
+    Vec2::new((pixel % width) as f32, (pixel / width) as f32) + 0.5
+}
+
+/// Values on cells of some pixels, row by row, with a margin of one cell.
+pub struct Coarse {
+    pub cells: Vec<Vec3>,
+    pub columns: usize,
+    pub scale: f32,
+}
+
+impl Coarse {
+    #[inline]
+    pub fn at(&self, pixel: Vec2) -> Vec3 {
+        let place = pixel / self.scale + 0.5;
+        let (column, row) = (place.x as usize, place.y as usize);
+        let pair =
+            |first: usize| self.cells[first].lerp(self.cells[first + 1], place.x - column as f32);
+        let first = row * self.columns + column;
+        pair(first).lerp(pair(first + self.columns), place.y - row as f32)
+    }
+
+    /// Mixes each cell with those so many away.
+    pub fn blur(&mut self, gap: usize) {
+        for (stride, count) in [(1, self.columns), (self.columns, self.cells.len() / self.columns)]
+        {
+            let blurred = |cell: usize| {
+                let place = cell / stride % count;
+                let sides =
+                    [cell - place.min(gap) * stride, cell + (count - 1 - place).min(gap) * stride];
+                (self.cells[sides[0]] + self.cells[sides[1]]) * 0.27 + self.cells[cell] * 0.46
+            };
+            self.cells = (0..self.cells.len()).map(blurred).collect();
+        }
+    }
+}
+
 impl Film {
     /// `trace` is given places in pixels that lie close together.
     pub fn expose(width: u32, height: u32, trace: impl Fn(&[Vec2]) -> Vec<Seen> + Sync) -> Self {
         let (width, height) = (width.max(1) as usize, height.max(1) as usize);
         let mut film = Self { width, height, pixels: vec![Seen::default(); width * height] };
-        let middle = |pixel: usize| Vec2::new((pixel % width) as f32, (pixel / width) as f32) + 0.5;
+        let middle = |pixel: usize| middle(pixel, width);
         for (pixel, seen) in film.by_tile(|tile| {
             let seen = trace(&Vec::from_iter(tile.iter().copied().map(middle)));
             tile.into_iter().zip(seen).collect()
@@ -72,57 +109,54 @@ impl Film {
 
     /// The pixel at a place, if that is in the picture.
     pub fn at(&mut self, place: Vec2) -> Option<&mut Seen> {
-        let is_inside = place.min_element() >= 0.0 && place.x < self.width as f32;
-        self.pixels.get_mut(place.y as usize * self.width + place.x as usize).filter(|_| is_inside)
+        let [x, y] = place.to_array().map(|axis| axis as usize);
+        let is_inside = place.min_element() >= 0.0 && x < self.width && y < self.height;
+        is_inside.then(|| &mut self.pixels[y * self.width + x])
     }
 
-    /// The exposure that brings its brighter parts halfway to a pleasant level.
-    pub fn metered(&self) -> f32 {
+    /// Each pixel, with its middle.
+    pub fn pixels(&mut self) -> impl Iterator<Item = (Vec2, &mut Seen)> {
+        let width = self.width;
+        self.pixels.iter_mut().enumerate().map(move |(pixel, seen)| (middle(pixel, width), seen))
+    }
+
+    /// The exposure that brings its brighter parts most of the way to that level.
+    pub fn metered(&self, level: f32) -> f32 {
         let mut levels: Vec<f32> =
             self.pixels.iter().step_by(7).map(|seen| seen.light.dot(LUMINANCE)).collect();
         let bright = levels.len() * 4 / 5;
-        libm::powf(0.36 / levels.select_nth_unstable_by(bright, f32::total_cmp).1.max(0.01), 0.65)
+        libm::powf(level / levels.select_nth_unstable_by(bright, f32::total_cmp).1.max(0.01), 0.7)
     }
 
     pub fn develop(&self, exposure: f32) -> Canvas {
-        let scale = self.width.div_ceil(240);
-        let (bloom, columns) = self.bloom(scale, exposure);
+        let bloom = self.bloom(exposure);
         Canvas::from_fn(self.width as u32, self.height as u32, |x, y| {
-            let place = (Vec2::new(x as f32, y as f32) + 0.5) / scale as f32 + 0.5;
-            let (first, share) = (place.y as usize * columns + place.x as usize, place.fract());
-            let row = |first: usize| bloom[first].lerp(bloom[first + 1], share.x);
             let own = self.pixels[y as usize * self.width + x as usize].light * exposure;
-            let light = own + row(first).lerp(row(first + columns), share.y);
+            let light = own + bloom.at(Vec2::new(x as f32, y as f32) + 0.5);
             // A little of each channel spills into the others, so that what is very bright is white.
             let light = light.max(Vec3::ZERO) * 0.96 + light.dot(LUMINANCE) * 0.04;
-            let shown = light * (light * 1.6 + 0.42) / (light * (light * 1.55 + 0.95) + 0.52);
+            let shown = light * (light * 2.0 + 0.26) / (light * (light * 1.92 + 0.85) + 0.5);
             Colour(shown.map(f32::sqrt).extend(1.0).to_array())
         })
     }
 
-    /// The glare of what is bright, on cells of `scale` pixels with a margin, and its columns.
-    fn bloom(&self, scale: usize, exposure: f32) -> (Vec<Vec3>, usize) {
+    /// The glare of what is bright.
+    fn bloom(&self, exposure: f32) -> Coarse {
+        let scale = self.width.div_ceil(240);
         let (columns, rows) = (self.width / scale + 3, self.height / scale + 3);
-        let mut glare = vec![Vec3::ZERO; columns * rows];
+        let mut glare =
+            Coarse { cells: vec![Vec3::ZERO; columns * rows], columns, scale: scale as f32 };
         for (pixel, seen) in self.pixels.iter().enumerate() {
             let light = seen.light * exposure;
             let cell = (pixel / self.width / scale + 1) * columns + pixel % self.width / scale + 1;
-            glare[cell] +=
+            glare.cells[cell] +=
                 light * (light.max_element() - 0.7).clamp(0.0, 1.0) / (scale * scale) as f32;
         }
-        let mut sum = vec![Vec3::ZERO; glare.len()];
+        let mut cells = vec![Vec3::ZERO; glare.cells.len()];
         for gap in [1, 2, 4, 8] {
-            for (stride, count) in [(1, columns), (columns, rows)] {
-                let blurred = |cell: usize| {
-                    let place = cell / stride % count;
-                    let sides = glare[cell - place.min(gap) * stride]
-                        + glare[cell + (count - 1 - place).min(gap) * stride];
-                    sides * 0.27 + glare[cell] * 0.46
-                };
-                glare = (0..glare.len()).map(blurred).collect();
-            }
-            sum.iter_mut().zip(&glare).for_each(|(sum, glare)| *sum += glare * 0.1);
+            glare.blur(gap);
+            cells.iter_mut().zip(&glare.cells).for_each(|(sum, glare)| *sum += glare * 0.08);
         }
-        (sum, columns)
+        Coarse { cells, ..glare }
     }
 }

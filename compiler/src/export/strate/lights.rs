@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
-use seasonc_runtime::strate::{Bounds, Field, Join, Strate};
+use seasonc_runtime::strate::{Bounds, Field, Join, Shape, Strate};
 
 use super::march::{Cone, Goal, Ray, march};
 use super::paint::linear;
@@ -23,6 +23,8 @@ pub struct Light {
     power: Vec3,
     /// Nothing within this casts a shadow.
     radius: f32,
+    /// The share of it that a metre of air scatters.
+    dust: f32,
     range: f32,
     /// The distance to the rock in each direction, on an unfolded octahedron.
     shadows: OnceLock<Vec<f32>>,
@@ -36,10 +38,11 @@ pub fn gather(strate: &Strate, feet: &[Vec3]) -> Vec<Light> {
         let at =
             heights.into_iter().take_while(|at| field.density(*at) > (at.z - foot.z) * 0.45).last();
         let at = at.unwrap_or(foot + Vec3::Z * 1.9);
-        Light::new(at, linear(row.look.lamps) * LAMP_POWER * (at.z - foot.z) / 3.5, 0.3)
+        Light::new(at, linear(row.look.lamps) * LAMP_POWER * (at.z - foot.z) / 3.5, 0.3, 0.0)
     };
     let lamps = feet.iter().step_by(LAMP_PITCH as usize).filter(|_| row.look.sky.is_none());
 
+    let mut panels = Vec::new();
     let mut clusters: BTreeMap<[i32; 3], (Bounds, Vec3)> = BTreeMap::new();
     for feature in
         row.blocks.features.iter().filter(|one| one.join == Join::Fill && one.domain.is_none())
@@ -53,39 +56,70 @@ pub fn gather(strate: &Strate, feet: &[Vec3]) -> Vec<Light> {
         };
         let size = area.size();
         let power =
-            linear(material.colour) * material.glow.get() * (size.dot(size.yzx()) * 0.5).max(0.8);
+            linear(material.colour) * material.glow.get() * (size.dot(size.yzx()) * 0.5).max(1.5);
+        let under = area.centre().with_z(area.min.z - 0.3);
+        if matches!(feature.shape, Shape::Block { .. } | Shape::Column { .. })
+            && field.density(under) > 0.1
+        {
+            panels.push(Light::new(under, power, 0.1, 0.004));
+            continue;
+        }
         let cube = (area.centre() / CLUSTER).floor().as_ivec3().to_array();
         let (largest, sum) = clusters.entry(cube).or_insert((area, Vec3::ZERO));
-        *sum += power;
+        *sum += power * 0.45;
         if size.length() > largest.size().length() {
             *largest = area;
         }
     }
     let glow = |(area, power): (Bounds, Vec3)| {
-        Light::new(area.centre(), power, area.size().length() * 0.5 + 0.3)
+        Light::new(area.centre(), power, area.size().length() * 0.5 + 0.3, 0.0012)
     };
-    lamps.map(lamp).chain(clusters.into_values().map(glow)).collect()
+    lamps.map(lamp).chain(clusters.into_values().map(glow)).chain(panels).collect()
 }
 
 impl Light {
-    fn new(at: Vec3, power: Vec3, radius: f32) -> Self {
-        let range = (power.max_element() / FAINTEST).sqrt().min(44.0);
-        Self { at, power, radius, range, shadows: OnceLock::new() }
+    fn new(at: Vec3, power: Vec3, radius: f32, dust: f32) -> Self {
+        let range = (power.max_element() / FAINTEST).sqrt().min(56.0);
+        Self { at, power, radius, dust, range, shadows: OnceLock::new() }
     }
 
     pub fn reaches(&self, area: Bounds) -> bool {
         self.at.clamp(area.min, area.max).distance_squared(self.at) < self.range * self.range
     }
 
-    /// The light that falls on a surface.
+    /// What dusty air sends back along a ray. `jitter` is from 0 to 1.
+    pub fn along(&self, field: &Field, ray: &Ray, jitter: f32) -> Vec3 {
+        let nearest = (self.at - ray.from).dot(ray.heading);
+        let half =
+            (self.range * self.range - ray.at(nearest).distance_squared(self.at)).max(0.0).sqrt();
+        let (from, to) = ((nearest - half).max(0.0), (nearest + half).min(ray.far));
+        if self.dust == 0.0 || from >= to {
+            return Vec3::ZERO;
+        }
+        let count = ((to - from) * 0.5).ceil();
+        let stride = (to - from) / count;
+        let lit = |step: u32| {
+            let offset = ray.at(from + (step as f32 + jitter) * stride) - self.at;
+            self.strength(offset.length_squared()) * self.sees(field, offset)
+        };
+        self.power * (self.dust * stride * (0..count as u32).map(lit).sum::<f32>())
+    }
+
+    /// By the square of the distance.
     #[inline]
-    pub fn on(&self, field: &Field, point: Vec3, normal: Vec3) -> Vec3 {
+    fn strength(&self, squared: f32) -> f32 {
+        (1.0 - squared / (self.range * self.range))
+            / (squared + self.radius * self.radius * 0.6 + 3.0)
+    }
+
+    /// The light that falls on a surface, with a gleam where it lies along `mirrored`.
+    #[inline]
+    pub fn on(&self, field: &Field, point: Vec3, normal: Vec3, mirrored: Vec3) -> Vec3 {
         /// Stands for what other surfaces pass on.
         const BOUNCE: f32 = 0.07;
         let toward = self.at - point;
         let squared = toward.length_squared();
-        let window = 1.0 - squared / (self.range * self.range);
-        if window <= 0.0 {
+        if squared >= self.range * self.range {
             return Vec3::ZERO;
         }
         let distance = squared.sqrt();
@@ -95,8 +129,9 @@ impl Light {
         } else {
             0.0
         };
-        self.power
-            * ((direct + BOUNCE) * window / (squared + self.radius * self.radius * 0.6 + 3.0))
+        let gleam = (0..4)
+            .fold((toward.dot(mirrored) / distance.max(0.01)).max(0.0), |share, _| share * share);
+        self.power * ((direct * (1.0 + gleam * 1.5) + BOUNCE) * self.strength(squared))
     }
 
     /// How much of it reaches a point so far from it, from 0 to 1.

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use seasonc_runtime::strate::{HALF_SIDE, REACH};
 
 use super::film::Film;
-use super::march::{Cone, Goal, Ray, march, sample};
+use super::march::{Cone, Goal, Ray, Reached, march, sample};
 use super::paint::linear;
 use super::scene::{Lens, Scene, Seen};
 use crate::export::draw::{Canvas, Colour, Font, Pen, TextStyle};
@@ -13,7 +13,7 @@ pub const ROUTE: Colour = Colour::hex(0xffd257);
 const SHADE: Colour = Colour::hex(0x0c0d12);
 const LABEL: TextStyle = TextStyle::new(Font::Sans, 13.0, Colour::WHITE).haloed(SHADE.alpha(0.75));
 /// How far the cut looks behind its plane.
-const BEHIND: f32 = 90.0;
+const BEHIND: f32 = 130.0;
 
 /// An upright plane through the planned square, seen from the south or the east.
 #[derive(Clone, Copy, Debug)]
@@ -28,19 +28,14 @@ pub struct Cut {
 fn cut_rock(scene: &Scene, to_air: f32) -> Vec3 {
     let rock = scene.look.materials.first().map_or(Vec3::ONE, |rock| linear(rock.colour));
     let near = (1.0 - to_air / REACH).clamp(0.0, 1.0);
-    (rock * 0.6 + 0.12) * (0.05 + near * near * near * 0.06)
+    (rock * 0.6 + 0.12) * (0.07 + near * near * near * 0.07)
 }
 
 pub fn plan(scene: &Scene, side: u32) -> Canvas {
     let metres = HALF_SIDE * 2.0 / side as f32;
     let top = scene.ceiling - 0.5;
-    let fill = if scene.look.sky.is_some() { 0.0 } else { 0.55 };
-    let lens = Lens {
-        pixel: Cone::new(metres, 0.0),
-        visibility: if fill > 0.0 { 110.0 } else { 220.0 },
-        fill,
-        mirrors: false,
-    };
+    let fill = if scene.look.sky.is_some() { 0.0 } else { 1.0 };
+    let lens = Lens { pixel: Cone::new(metres, 0.0), visibility: 400.0, fill, mirrors: false };
     let mut film = Film::expose(side, side, |pixels| {
         let ray = |pixel: &Vec2| {
             let from = Vec3::new(pixel.x * metres - HALF_SIDE, HALF_SIDE - pixel.y * metres, top);
@@ -52,8 +47,8 @@ pub fn plan(scene: &Scene, side: u32) -> Canvas {
             .zip(&roofs)
             .for_each(|(ray, roof)| ray.near = roof.distance.unwrap_or(ray.far));
         let seen = scene.trace(&rays, lens).into_iter().zip(roofs);
-        let shown = |(seen, roof): (Seen, super::march::Reached)| match roof.distance {
-            None => Seen { light: cut_rock(scene, roof.closest), ..seen },
+        let shown = |(seen, roof): (Seen, Reached)| match roof.distance {
+            None => Seen { light: cut_rock(scene, roof.closest), distance: top },
             Some(_) if seen.distance >= top => Seen { light: Vec3::splat(0.004), ..seen },
             Some(_) => seen,
         };
@@ -64,7 +59,11 @@ pub fn plan(scene: &Scene, side: u32) -> Canvas {
         film.at(place(*foot).into()).is_some_and(|seen| top - seen.distance < foot.z + 2.5)
     };
     let seen: Vec<bool> = scene.feet.iter().map(&mut is_seen).collect();
-    let mut canvas = film.develop(if fill > 0.0 { 1.0 } else { film.metered() });
+    if fill > 0.0 {
+        dim_lower_floors(scene, &mut film, top);
+    }
+    let mut canvas =
+        film.develop(if fill > 0.0 { 1.0 } else { film.metered(scene.brightness() * 0.85) });
     draw_route(&mut canvas, scene, &seen, place);
     for anchor in scene.strate.plan().anchors.iter().filter(|_| side >= 400) {
         let [x, y] = place(Vec3::new(anchor.x_mm as f32, anchor.y_mm as f32, 0.0) / 1000.0);
@@ -80,6 +79,19 @@ pub fn plan(scene: &Scene, side: u32) -> Canvas {
         );
     }
     canvas
+}
+
+/// Tells one storey from another. A pixel without a floor has the distance `bottom`.
+fn dim_lower_floors(scene: &Scene, film: &mut Film, bottom: f32) {
+    let mut floors: Vec<&mut Seen> =
+        film.pixels().map(|(_, seen)| seen).filter(|seen| seen.distance < bottom).collect();
+    floors.sort_unstable_by(|one, other| one.distance.total_cmp(&other.distance));
+    let Some(upper) = floors.get(floors.len() / 4).map(|seen| seen.distance) else { return };
+    let is_built = scene.look.materials.first().is_some_and(|rock| rock.tile.0 > 0);
+    let halving = if is_built { 3.5 } else { 30.0 };
+    for seen in floors {
+        seen.light /= 1.0 + (seen.distance - upper - 1.7).max(0.0) / halving;
+    }
 }
 
 /// A point's pixel in a plan.
@@ -108,8 +120,11 @@ impl Cut {
                 densities.as_flattened().windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();
             let air =
                 densities.as_flattened().iter().filter(|density| **density > 0.0).count().min(300);
+            let behind =
+                scene.feet.iter().filter(|foot| (0.0..BEHIND).contains(&cut.behind(**foot)));
             changes
-                + air / 3
+                + air / 2
+                + behind.count() / 8
                 + scene.feet.iter().filter(|foot| cut.behind(**foot).abs() < 5.0).count().min(120)
         };
         planes.max_by_key(score).expect("there are planes")
@@ -123,12 +138,13 @@ impl Cut {
         (point - self.middle).dot(self.heading())
     }
 
-    /// The whole height of the strate, at most `height` pixels tall.
+    /// Spaces behind the rock show faintly through it. The picture has the strate's whole height,
+    /// and is at most `height` pixels tall.
     pub fn draw(&self, scene: &Scene, width: u32, height: u32) -> Canvas {
         let tall = scene.strate.plan().height();
         let metres = (HALF_SIDE * 2.0 / width as f32).max(tall / height as f32);
         let (half, has_sky) = (width as f32 * 0.5, scene.look.sky.is_some());
-        let (visibility, fill) = if has_sky { (170.0, 0.1) } else { (60.0, 0.3) };
+        let (visibility, fill) = if has_sky { (200.0, 0.1) } else { (150.0, 0.45) };
         let lens = Lens { pixel: Cone::new(metres, 0.0), visibility, fill, mirrors: false };
         let water = linear(scene.look.water);
         let mut film = Film::expose(width, (tall / metres) as u32, |pixels| {
@@ -138,16 +154,22 @@ impl Cut {
             };
             let densities = sample(scene.field, pixels, |pixel| [point(pixel)]);
             let ray = |(pixel, [density]): (&Vec2, &[f32; 1])| {
-                let is_open = *density >= 0.0 && (!has_sky || point(pixel).z < scene.ceiling);
-                Ray::new(point(pixel), self.heading(), if is_open { BEHIND } else { 0.0 })
+                let is_hidden = has_sky && (*density < 0.0 || point(pixel).z > scene.ceiling);
+                Ray::new(point(pixel), self.heading(), if is_hidden { 0.0 } else { BEHIND })
             };
-            let rays: Vec<Ray> = pixels.iter().zip(&densities).map(ray).collect();
+            let mut rays: Vec<Ray> = pixels.iter().zip(&densities).map(ray).collect();
+            let fronts = march(scene.field, &rays, Goal::Air, Cone::new(0.2, 0.0));
+            rays.iter_mut()
+                .zip(fronts)
+                .for_each(|(ray, front)| ray.near = front.distance.unwrap_or(ray.far));
             let shown = |((seen, ray), [density]): ((Seen, &Ray), [f32; 1])| {
-                let light = match scene.strate.waters().at(ray.from) {
-                    _ if density < 0.0 => cut_rock(scene, -density),
+                let light = match scene.strate.waters().at(ray.at(ray.near)) {
                     Some(wet) => seen.light * 0.8 + water * (0.3 + 0.7 / (1.0 + wet.depth * 2.0)),
                     None => seen.light,
                 };
+                let ghost = if ray.near < ray.far { 0.42 / (1.0 + ray.near / 90.0) } else { 0.0 };
+                let light =
+                    if density < 0.0 { cut_rock(scene, -density) + light * ghost } else { light };
                 Seen { light, ..seen }
             };
             scene.trace(&rays, lens).into_iter().zip(&rays).zip(densities).map(shown).collect()
@@ -160,7 +182,7 @@ impl Cut {
             behind > -3.0 && over.is_some_and(|seen| seen.distance > behind - 3.0)
         };
         let seen: Vec<bool> = scene.feet.iter().map(is_seen).collect();
-        let mut canvas = film.develop(if has_sky { 0.85 } else { 1.25 });
+        let mut canvas = film.develop(if has_sky { 0.9 } else { 1.25 });
         draw_route(&mut canvas, scene, &seen, place);
         let bottom = scene.strate.plan().strate.bottom_mm as f32 / 1000.0;
         for up in (1..4).map(|quarter| (tall * quarter as f32 / 4.0).round()) {

@@ -27,25 +27,31 @@ impl Grains {
         Self {
             patches: noise("patches", [0.11; 3], 4),
             strata: noise("strata", [0.04, 0.04, 0.8], 3),
-            grit: noise("grit", [1.7; 3], 3),
+            grit: noise("grit", [0.9; 3], 4),
         }
     }
 
     /// Patches, strata and grit at each point.
     pub fn at(&self, points: impl Iterator<Item = Vec3> + Clone) -> Vec<Vec3> {
-        let [xs, ys, zs] =
-            [0, 1, 2].map(|axis| Vec::from_iter(points.clone().map(|point| point[axis])));
-        let [patches, strata, grit] = [&self.patches, &self.strata, &self.grit].map(|noise| {
-            let mut values = vec![0.0; xs.len()];
-            noise.fill(&xs, &ys, &zs, &mut values);
-            values
-        });
-        (0..xs.len()).map(|at| Vec3::new(patches[at], strata[at], grit[at])).collect()
+        let axes = axes(points);
+        let [patches, strata, grit] =
+            [&self.patches, &self.strata, &self.grit].map(|noise| fill(noise, &axes));
+        (0..grit.len()).map(|at| Vec3::new(patches[at], strata[at], grit[at])).collect()
+    }
+
+    /// The slope of the grit at each point, given its value there.
+    pub fn bumps(&self, points: impl Iterator<Item = Vec3> + Clone, grains: &[Vec3]) -> Vec<Vec3> {
+        const STEP: f32 = 0.03;
+        let [east, north, up] = Vec3::AXES
+            .map(|axis| fill(&self.grit, &axes(points.clone().map(|point| point + axis * STEP))));
+        (0..grains.len())
+            .map(|at| (Vec3::new(east[at], north[at], up[at]) - grains[at].z) / STEP)
+            .collect()
     }
 
     /// The normal of still water.
     pub fn ripple(&self, point: Vec3) -> Vec3 {
-        let wave = |shift: f32| self.patches.at([point.x * 4.0, point.y * 6.0, shift]) * 0.035;
+        let wave = |shift: f32| self.patches.at([point.x * 4.0, point.y * 6.0, shift]) * 0.02;
         Vec3::new(wave(0.0), wave(40.0), 1.0).normalize()
     }
 
@@ -63,6 +69,16 @@ impl Grains {
     }
 }
 
+fn axes(points: impl Iterator<Item = Vec3> + Clone) -> [Vec<f32>; 3] {
+    [0, 1, 2].map(|axis| points.clone().map(|point| point[axis]).collect())
+}
+
+fn fill(noise: &Fractal, [xs, ys, zs]: &[Vec<f32>; 3]) -> Vec<f32> {
+    let mut values = vec![0.0; xs.len()];
+    noise.fill(xs, ys, zs, &mut values);
+    values
+}
+
 /// The colour of the distance.
 pub fn horizon(look: &Look, heading: Vec3) -> Vec3 {
     let sunward = heading.dot(SUN).max(0.0) * f32::from(look.sky.is_some());
@@ -73,10 +89,13 @@ pub fn horizon(look: &Look, heading: Vec3) -> Vec3 {
 #[inline]
 pub fn albedo(material: &Material, point: Vec3, normal: Vec3, grains: Vec3, pixel: f32) -> Vec3 {
     let (colour, tile) = (linear(material.colour), material.tile.get());
-    let grit = grains.z * 0.3 / (1.0 + pixel * 6.0);
+    let grit = grains.z * 0.22 / (1.0 + pixel * 6.0);
+    if material.glow.0 > 0 {
+        return colour;
+    }
     if tile <= 0.0 {
-        let tint = Vec3::new(0.55, 0.36, 0.14) * grains.x
-            + Vec3::new(0.5, 0.6, 0.7) * grains.y * (1.0 - normal.z * normal.z);
+        let tint = Vec3::new(0.42, 0.32, 0.2) * grains.x
+            + Vec3::new(0.3, 0.38, 0.46) * grains.y * (1.0 - normal.z * normal.z);
         return colour * (tint + (1.0 + grit));
     }
     let mut place = match normal.abs().max_position() {

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use seasonc_runtime::strate::{Bounds, Field, Look, Material, Strate, Water};
 
 use super::lights::{self, Light};
-use super::march::{Cone, Goal, Ray, march, sample};
+use super::march::{Cone, Goal, Ray, Reached, march, sample};
 use super::paint::{Grains, SUN, albedo, horizon, linear};
 
 /// The rock that stands for the sky is rough, so rays stop this far under it.
@@ -82,6 +82,11 @@ impl<'a> Scene<'a> {
         Ray { far: ray.far.min(room / ray.heading.z.abs().max(1e-6)), ..ray }
     }
 
+    /// How bright its pictures should be: a cave is dimmer than daylight.
+    pub fn brightness(&self) -> f32 {
+        (0.2 + linear(self.look.ambient).element_sum() * 0.42).min(0.58)
+    }
+
     pub fn material(&self, point: Vec3, normal: Vec3) -> Option<&Material> {
         self.look.materials.get(usize::from(self.field.surface_facing(point, normal).material))
     }
@@ -101,7 +106,7 @@ impl<'a> Scene<'a> {
                 if lens.mirrors && distance > 0.0 {
                     let normal = self.grains.ripple(ray.at(distance));
                     let grazing = 1.0 + ray.heading.dot(normal).min(0.0);
-                    mirror = 0.05 + 0.8 * grazing * grazing * grazing * grazing;
+                    mirror = 0.08 + 0.85 * grazing * grazing * grazing * grazing;
                     mirrored.push(Ray::new(ray.at(distance), ray.heading.reflect(normal), 120.0));
                 }
             }
@@ -120,7 +125,7 @@ impl<'a> Scene<'a> {
             .collect();
         if !mirrored.is_empty() {
             let blurred =
-                Lens { pixel: Cone::new(0.08, lens.pixel.slope * 3.0), mirrors: false, ..lens };
+                Lens { pixel: Cone::new(0.05, lens.pixel.slope * 2.0), mirrors: false, ..lens };
             for ((id, share), image) in shares.into_iter().zip(self.trace(&mirrored, blurred)) {
                 seen[id].light += image.light * share;
             }
@@ -165,32 +170,52 @@ impl<'a> Scene<'a> {
         let lights: Vec<&Light> = self.lights.iter().filter(|light| light.reaches(area)).collect();
         let rooms =
             sample(self.field, hits, |hit| SHELTER.map(|height| hit.at + hit.normal * height));
-        let (sun, grains) = (self.sunlight(hits), self.grains.at(hits.iter().map(|hit| hit.at)));
+        let (sun, points) = (self.sunlight(hits), hits.iter().map(|hit| hit.at));
+        let grains = self.grains.at(points.clone());
+        let bumps = self.grains.bumps(points, &grains);
         let (ambient, sun_colour) =
             (linear(self.look.ambient), linear(self.look.lamps) * SUN_POWER);
         let shade = |(id, &Hit { at, normal, pixel, ray, .. }): (usize, &Hit)| {
             let Some(material) = self.material(at, normal) else { return Vec3::ZERO };
-            let open = (Vec3::from(rooms[id]) / Vec3::from(SHELTER) * 1.15)
-                .clamp(Vec3::ZERO, Vec3::ONE)
-                .dot(Vec3::new(0.27, 0.3, 0.35))
-                + 0.08;
-            let lamps: Vec3 = lights.iter().map(|light| light.on(self.field, at, normal)).sum();
-            let fill = lens.fill * (0.35 + 0.65 * normal.dot(SUN).max(0.0));
-            let falling = (ambient * (0.62 + normal.z * 0.28 + normal.x * 0.1) + fill) * open
-                + lamps * (0.45 + open * 0.55)
-                + sun_colour * sun[id];
             let colour = albedo(material, at, normal, grains[id], pixel);
+            let is_smooth = material.glow.0 > 0 || (1..600).contains(&material.tile.0);
+            let grit = if is_smooth {
+                0.0
+            } else {
+                (0.13 - normal.z.max(0.0) * 0.08) / (1.0 + pixel * 14.0)
+            };
+            let normal = (normal - bumps[id].reject_from_normalized(normal) * grit).normalize();
+            let room =
+                (Vec3::from(rooms[id]) / Vec3::from(SHELTER) * 1.15).clamp(Vec3::ZERO, Vec3::ONE);
+            let open = room.dot(Vec3::new(0.27, 0.3, 0.35)) + 0.08;
+            let mirrored = rays[ray].heading.reflect(normal);
+            let lamps: Vec3 =
+                lights.iter().map(|light| light.on(self.field, at, normal, mirrored)).sum();
+            let sunward = normal.dot(SUN).max(0.0);
+            let around = ambient * (0.62 + normal.z * 0.28 + normal.x * 0.1)
+                + lens.fill * (0.35 + 0.65 * sunward);
+            let falling =
+                around * open + lamps * (0.45 + open * 0.55) + sun_colour * (sun[id] * sunward);
             if material.glow.0 == 0 {
                 return colour * falling;
             }
-            // Facets of one glowing thing must differ, or it would be a flat blot.
-            let facet =
-                0.3 + 0.7 * normal.dot(rays[ray].heading).abs() * (0.6 + 0.4 * normal.dot(SUN));
-            colour * (falling * 0.4 + material.glow.get() * facet * (0.4 + open))
+            // The facets of a glowing thing must differ, or it would be a flat blot.
+            let facet = 0.5 + 0.5 * mirrored.dot(Vec3::new(0.48, 0.36, 0.8));
+            let glow = material.glow.get()
+                * (0.2 + facet * facet)
+                * (0.25 + open)
+                * (1.0 + grains[id].z * 0.35);
+            colour * (falling * 0.5 + glow) + glow * 0.02
         };
         hits.iter().enumerate().map(shade).collect()
     }
 
+    /// The glow of the air along a ray.
+    pub fn airlight(&self, ray: &Ray, jitter: f32) -> Vec3 {
+        self.lights.iter().map(|light| light.along(self.field, ray, jitter)).sum()
+    }
+
+    /// How much of the sun each surface sees.
     fn sunlight(&self, hits: &[Hit]) -> Vec<f32> {
         if self.look.sky.is_none() {
             return vec![0.0; hits.len()];
@@ -211,25 +236,28 @@ impl<'a> Scene<'a> {
             Goal::Obstacle(Cone::new(0.05, 0.025)),
             Cone::new(0.01, 0.002),
         );
-        let lit = |(hit, end): (&Hit, &super::march::Reached)| {
-            hit.normal.dot(SUN).max(0.0)
-                * if end.distance.is_some() { 0.0 } else { end.closest.min(1.0) }
+        let lit = |(ray, end): (&Ray, Reached)| {
+            if end.distance.is_some() || ray.far == 0.0 { 0.0 } else { end.closest.min(1.0) }
         };
-        hits.iter().zip(&reached).map(lit).collect()
+        rays.iter().zip(reached).map(lit).collect()
     }
 
     /// What is left of a bed's light after `wet` metres of water.
     fn through_water(&self, light: Vec3, bed: Vec3, water: Water, wet: f32) -> Vec3 {
         let deep = linear(self.look.water);
-        let murk = (1.08 - deep / deep.max_element().max(1e-3))
-            * ((wet + water.depth) * 0.2 + 0.35)
-            + wet * 0.035;
+        let murk = (1.08 - deep / deep.max_element().max(1e-3)) * ((wet + water.depth) * 0.2 + 0.9)
+            + wet * 0.035
+            + water.flow.length() * 0.5;
         let clear = (1.0 + murk + murk * murk * 0.5).recip();
-        let daylight = if self.look.sky.is_some() { 0.8 } else { 0.3 };
+        let daylight = if self.look.sky.is_some() {
+            0.9
+        } else {
+            linear(self.look.ambient).max_element() * 1.6
+        };
         let light = light * clear + deep * daylight * (1.0 - clear);
         let churn =
-            if water.falls { 0.7 } else { (water.flow.length() - 1.6).clamp(0.0, 1.0) * 0.4 };
-        let foam = churn * (0.9 + self.grains.ripple(bed * 3.0).xy().element_sum() * 25.0);
+            if water.falls { 0.7 } else { (water.flow.length() - 2.2).clamp(0.0, 1.0) * 0.3 };
+        let foam = churn * (0.9 + self.grains.ripple(bed * 3.0).xy().element_sum() * 45.0);
         light.lerp(Vec3::splat(daylight * 1.6), foam.clamp(0.0, 1.0))
     }
 
@@ -239,6 +267,6 @@ impl<'a> Scene<'a> {
         let ending = ((ray.far - distance) / ray.far.max(1.0) * 5.0).clamp(0.0, 1.0);
         let is_fading =
             lens.pixel.slope > 0.0 && (self.look.sky.is_some() || ray.far > lens.visibility);
-        (if is_fading { ending } else { 1.0 }) / (1.0 + depth * 0.3 + depth * depth * 0.7)
+        (if is_fading { ending } else { 1.0 }) / (1.0 + depth * 0.15 + depth * depth * 0.85)
     }
 }

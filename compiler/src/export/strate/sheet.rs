@@ -46,7 +46,7 @@ fn mark(plan: &mut Canvas, camera: Camera, cut: Cut) {
     let edge =
         |turn| camera.forward.xy().normalize_or(Vec2::X).rotate(Vec2::from_angle(turn)).extend(0.0);
     let wedge =
-        [camera.eye + edge(-0.67) * 13.0, camera.eye, camera.eye + edge(0.67) * 13.0].map(place);
+        [camera.eye + edge(-0.73) * 13.0, camera.eye, camera.eye + edge(0.73) * 13.0].map(place);
     plan.polygon(&wedge, Colour::WHITE.alpha(0.25));
     plan.line(&wedge, Pen::new(Colour::WHITE, 1.5));
 }
@@ -59,8 +59,7 @@ fn title(sheet: &mut Canvas, scene: &Scene) {
     facts.push(format!("a route of {} m", scene.feet.len()));
     facts.extend(row.boss.then(|| "a boss arena".to_owned()));
     facts.extend(
-        row.passage
-            .map(|passage| format!("down by a {passage} through its {} boundary", row.boundary)),
+        row.passage.map(|passage| format!("way down: {passage}, {} boundary", row.boundary)),
     );
     sheet.text([GAP as f32, 73.0], &facts.join("  ·  "), NOTE);
 }

@@ -70,7 +70,10 @@ impl Caves {
         for &link in network.tree.iter().chain(loops.map(|(link, _)| link)) {
             let half_width = self.tunnel.at(seed.nth(link[0]).nth(link[1]).share("width")) * 0.5;
             let section = Section { flare: 0.15, ..gauge.tunnel(half_width) };
-            legs(&line(link)).for_each(|leg| works.carve(skin.unblended(), section.between(leg)));
+            for leg in legs(&line(link)) {
+                works.carve(skin.unblended(), section.between(leg));
+                works.byways.push(leg);
+            }
         }
         network.built().for_each(|(id, node)| self.chamber(works, node, id > EXIT, seed.nth(id)));
         works.route = network.route(Tread::Ground, line);

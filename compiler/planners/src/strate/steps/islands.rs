@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use seasonc_runtime::Seed;
-use seasonc_runtime::strate::{HALF_SIDE, Keep};
+use seasonc_runtime::strate::{Finish, HALF_SIDE, Keep};
 use serde::{Deserialize, Serialize};
 
 use super::network::{ENTRANCE, EXIT, Network, Node, fits};
@@ -65,6 +65,7 @@ impl Islands {
         for &link in side_links.filter(|link| network.is_walkable(**link, gauge.grade)) {
             let bridge: Vec<Waypoint> = Tread::Ground.through(line(link)).collect();
             legs(&bridge).for_each(|leg| works.fill(paving, gauge.deck(leg, is_built)));
+            works.byways.extend(legs(&line(link)));
         }
         works.route = network.route(Tread::Bridge, line);
         Ok(())
@@ -77,8 +78,9 @@ impl Islands {
                 seed.named("cell").at(cell),
                 Vec2::new((cell % side) as f32, (cell / side) as f32),
             );
-            let centre =
-                (place - (side - 1) as f32 * 0.5 + seed.in_disc("stray") * 0.16) * *self.pitch;
+            // Staggered rows hide the grid.
+            let stray = seed.in_disc("stray") * 0.15 + Vec2::X * (place.y % 2.0 - 0.5) * 0.5;
+            let centre = (place - (side - 1) as f32 * 0.5 + stray) * *self.pitch;
             Disc { centre, radius: self.radius.at(seed.share("size")).min(*self.pitch / 3.0) }
         };
         (0..side * side).map(disc).filter(|disc| fits(works.site, *disc)).collect()
@@ -87,10 +89,7 @@ impl Islands {
     /// Three or four roots that taper from under a flat, lobed top.
     fn island(&self, works: &mut Works, Node { at, radius }: Node, seed: Seed) {
         let skin = works.skin(&self.material);
-        let bare = Skin {
-            finish: seasonc_runtime::strate::Finish { floor: skin.finish.wall, ..skin.finish },
-            ..skin
-        };
+        let bare = Skin { finish: Finish { floor: skin.finish.wall, ..skin.finish }, ..skin };
         let (depth, lobes) =
             ((radius * 2.0 * *self.depth).min(at.z - 8.0), seed.named("lobes").between(3, 4));
         let bearing = |lobe: i32| {

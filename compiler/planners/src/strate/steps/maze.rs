@@ -24,6 +24,9 @@ pub struct Maze {
     width: Within<3, 24>,
     /// A corridor's height.
     height: Within<3, 24>,
+    /// From flat ceilings to barrel vaults.
+    #[serde(default)]
+    vault: Share,
     /// How many storeys there are, if they fit.
     storeys: Within<1, 6>,
     /// The share of walls that are opened beyond the spanning tree.
@@ -48,13 +51,10 @@ impl Maze {
         let cells = Grid { pitch: *self.pitch, reach, storeys, storey, loops: *self.loops }
             .cells(works.site, seed)?;
         let porches = cells.porches.iter().flat_map(|porch| legs(porch));
-        for [from, to] in straight_runs(&cells).into_iter().chain(porches) {
-            let shape = if from.z == to.z {
-                block(from.midpoint(to), (to - from).xy().abs() * 0.5 + reach, height)
-            } else {
-                Section { half_width: reach, height, ..Section::default() }.between([from, to])
-            };
-            works.carve(skin, shape);
+        let round = reach.min(height - gauge.height + 0.5) * *self.vault;
+        let section = Section { half_width: reach, height, round, ..Section::default() };
+        for run in straight_runs(&cells).into_iter().chain(porches) {
+            works.carve(skin, section.corridor(run));
         }
         self.courts(works, &cells, height, seed);
         let built = cells.middles.iter().zip(&cells.is_built).filter(|(_, is_built)| **is_built);

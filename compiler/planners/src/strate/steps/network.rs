@@ -27,7 +27,8 @@ pub struct Node {
     pub radius: f32,
 }
 
-pub struct Network {
+pub struct Network<'a> {
+    site: &'a Site,
     pub nodes: Vec<Node>,
     /// Parent and child, each parent before its children. A node that it misses is not built.
     pub tree: Vec<[usize; 2]>,
@@ -59,9 +60,9 @@ pub fn fits(site: &Site, Disc { centre, radius }: Disc) -> bool {
     site.room_at(centre) > radius + 5.0 && site.gates.iter().all(|gate| is_apart(gate.landing))
 }
 
-impl Network {
+impl<'a> Network<'a> {
     /// Joins the landings and the discs. Every node starts at height zero.
-    pub fn new(site: &Site, seed: Seed, discs: &[Disc]) -> Result<Self, Refusal> {
+    pub fn new(site: &'a Site, seed: Seed, discs: &[Disc]) -> Result<Self, Refusal> {
         let landings =
             site.gates.iter().map(|gate| Disc { centre: gate.landing, radius: LANDING_RADIUS });
         let node = |disc: Disc| Node { at: disc.centre.extend(0.0), radius: disc.radius };
@@ -89,7 +90,7 @@ impl Network {
         links.retain(|&[a, b]| {
             [a, b].iter().all(is_built) && !tree.contains(&[a, b]) && !tree.contains(&[b, a])
         });
-        Ok(Self { nodes, tree, spare: links, way })
+        Ok(Self { site, nodes, tree, spare: links, way })
     }
 
     /// The nodes that the tree reaches, from the entrance outwards.
@@ -130,18 +131,19 @@ impl Network {
         let (heading, run) = ((b.at - a.at).xy().normalize_or(Vec2::X), self.run(link));
         let from = a.at + (heading * a.radius * LEVEL_SHARE).extend(0.0);
         let to = b.at - (heading * b.radius * LEVEL_SHARE).extend(0.0);
-        let swing =
-            if link.iter().any(|&end| end <= EXIT) { 0.0 } else { winding * (run * 0.17).min(8.0) };
+        let swing = winding * (run * 0.17).min(8.0);
         let (waves, phase) = ((run / 22.0).min(3.0) * PI, seed.share("phase") * TAU);
         let arch = (run * grade - (to.z - from.z).abs()).max(0.0);
         let count = (run / if grade > 0.0 { 2.2 } else { 3.5 }).ceil().max(1.0);
-        let point = |at: u32| {
+        let point = |at: u32, swing: f32| {
             let share = at as f32 / count;
             let aside = swing * libm::sinf(share * PI) * libm::sinf(share * waves + phase);
             from + (to - from) * share
                 + (heading.perp() * aside).extend(arch * share * (1.0 - share))
         };
-        (0..count as u32).map(point).chain([to]).collect()
+        let line = |swing| (0..count as u32).map(move |at| point(at, swing)).chain([to]);
+        let is_clear = |&swing: &f32| line(swing).all(|point| self.site.room_at(point.xy()) > 4.0);
+        line([swing, -swing].into_iter().find(is_clear).unwrap_or(0.0)).collect()
     }
 
     /// The route: each link's line, and a level curve through each node.

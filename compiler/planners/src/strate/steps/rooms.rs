@@ -28,6 +28,9 @@ pub struct Rooms {
     pitch: Within<12, 48>,
     /// A doorway's width.
     door: Within<3, 24>,
+    /// From square doorways to arches.
+    #[serde(default)]
+    vault: Share,
     /// How many storeys there are, if they fit.
     storeys: Within<1, 4>,
     /// The share of walls that have a doorway beyond the spanning tree.
@@ -48,6 +51,9 @@ pub struct Kind {
     size: Share,
     /// Its height.
     height: Within<3, 16>,
+    /// Whether it is round, under a dome.
+    #[serde(default)]
+    round: bool,
     /// Whether it has four pillars.
     #[serde(default)]
     pillars: bool,
@@ -69,7 +75,8 @@ impl Rooms {
                 *self.pitch
             )));
         }
-        let lintel = gauge.height + 0.6;
+        let round = door.min(2.5) * *self.vault;
+        let lintel = gauge.height + 0.6 + round * 0.4;
         let tallest = self.kinds.iter().map(|kind| *kind.height).fold(lintel, f32::max);
         let (storeys, storey) =
             (self.storeys.count(), (tallest + POOL_DEPTH.max(gauge.deck) + 0.8).ceil());
@@ -79,18 +86,14 @@ impl Rooms {
         let lines =
             cells.links.iter().map(|&link| cells.line(link)).chain(cells.porches.map(Vec::from));
         for way in lines.map(|line| Vec::from_iter(Tread::Stairs.through(line))) {
-            for leg @ [from, to] in legs(&way) {
-                let shape = if from.at.z == to.at.z {
-                    block(
-                        from.at.midpoint(to.at),
-                        (to.at - from.at).xy().abs() * 0.5 + door,
-                        lintel,
-                    )
-                } else {
-                    Section { half_width: door, height: lintel, ..gauge.clearance(leg, true) }
-                        .between([from.at, to.at])
+            for leg in legs(&way) {
+                let section = Section {
+                    half_width: door,
+                    height: lintel,
+                    round,
+                    ..gauge.clearance(leg, true)
                 };
-                works.carve(lining, shape);
+                works.carve(lining, section.corridor(leg.map(|end| end.at)));
             }
         }
         let weights: Vec<u32> =
@@ -121,7 +124,14 @@ impl Kind {
         let (middle, skin, height) =
             (cells.middles[cell], works.skin(&self.material), self.height.max(lintel));
         let floor = middle - Vec3::Z * if self.pool { POOL_DEPTH } else { 0.0 };
-        works.carve(skin, block(floor, Vec2::splat(half), middle.z + height - floor.z));
+        let round = if self.round { (height - lintel).max(1.0) } else { 0.0 };
+        let room = Section {
+            half_width: half,
+            height: middle.z + height - floor.z,
+            round,
+            ..Section::default()
+        };
+        works.carve(skin, room.corridor([floor; 2]));
         if self.pool {
             let (corner, surface) =
                 (Vec3::new(half, half, 0.0), middle.z - works.site.gauge.freeboard);
@@ -138,7 +148,7 @@ impl Kind {
                 );
             }
         }
-        let aside = (half + door) * 0.5;
+        let aside = (half + door) * if self.round { 0.38 } else { 0.5 };
         let quarters = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
             .map(|signs| (Vec2::from(signs) * aside).extend(0.0));
         for quarter in quarters.into_iter().filter(|_| self.pillars && half > door + 2.0) {

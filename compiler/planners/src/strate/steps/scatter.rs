@@ -37,9 +37,9 @@ pub struct Scatter {
     /// The materials that they grow on, if not any.
     #[serde(default)]
     only_on: Vec<String>,
-    /// Whether they may stand in water.
+    /// Whether they stand in water.
     #[serde(default)]
-    wet: bool,
+    ground: Ground,
     /// Their shapes.
     parts: Vec<Part>,
 }
@@ -56,6 +56,19 @@ enum Footing {
     Wall,
     /// It runs from the floor (0) to the ceiling (1), and its size sets only its radii.
     Span,
+}
+
+/// Whether a thing stands in water.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Ground {
+    /// Never.
+    #[default]
+    Dry,
+    /// Always, up to half its size at least.
+    Wet,
+    /// Either will do.
+    Any,
 }
 
 impl Scatter {
@@ -120,9 +133,13 @@ impl Scatter {
             Footing::Wall => seed.heading("wall").extend(seed.roll("wall", -0.5, 0.2)).normalize(),
         };
         let root = scout.strike(works, viewpoint, -upright)?;
-        if works.site.room_at(root.xy()) < 1.0
-            || !self.wet && scout.waters.at(root - Vec3::Z * 0.9).is_some()
-        {
+        let size = self.size.at(seed.share("size") * seed.share("size"));
+        let is_at_home = match self.ground {
+            Ground::Dry => scout.waters.at(root - Vec3::Z * 0.9).is_none(),
+            Ground::Wet => scout.waters.at(root + Vec3::Z * size * 0.5).is_some(),
+            Ground::Any => true,
+        };
+        if works.site.room_at(root.xy()) < 1.0 || !is_at_home {
             return None;
         }
         let normal = scout.field.normal(root);
@@ -134,7 +151,6 @@ impl Scatter {
         {
             return None;
         }
-        let size = self.size.at(seed.share("size") * seed.share("size"));
         let axis = match self.on {
             Footing::Span => scout.strike(works, viewpoint, Vec3::Z)? - root,
             _ => {

@@ -71,6 +71,7 @@ impl Shafts {
         for (id, _) in shafts().filter(|(id, _)| !network.way.contains(id)) {
             let ledge: Vec<Waypoint> = Tread::Ground.through(ledges[id].iter().copied()).collect();
             legs(&ledge).for_each(|leg| works.fill(paving.exact(), site.gauge.deck(leg, false)));
+            works.byways.extend(legs(&ledges[id]));
         }
         works.route =
             Tread::Ground.through(network.way.iter().flat_map(|&id| ledges[id].clone())).collect();

@@ -31,8 +31,7 @@ impl Scout {
             *sum += place.radius * place.radius;
             Some(*sum)
         });
-        let (waters, route) =
-            (Waters::new(0, &works.water), Envelope::new(&works.route, works.site.gauge));
+        let (waters, route) = (Waters::new(0, &works.water), Envelope::new(works));
         Ok(slot.insert(Self { field: works.field()?, waters, route, areas: areas.collect() }))
     }
 

@@ -47,6 +47,12 @@ impl Land {
         }
     }
 
+    /// Where a point reads its biome, so that borders do not follow the grid.
+    pub fn frayed(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let push = |a: f32, b: f32| self.fray.at([a * 4.0, b * 4.0, 0.0]) * 3.0 + 0.5;
+        [x + push(x, y), y + push(y, x)]
+    }
+
     pub fn finish(&self, biome: u8, point: [f32; 3]) -> Finish {
         let (Terrain { shore, summit, biomes, .. }, fray) = (&self.terrain, self.fray.at(point));
         let shore = shore.filter(|(height, _)| point[2] + fray * 0.6 < height.get());

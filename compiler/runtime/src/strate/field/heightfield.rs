@@ -60,7 +60,8 @@ impl Heightfield {
 
     /// What the ground is made of at a point.
     pub fn finish(&self, x: f32, y: f32, z: f32) -> Finish {
-        let biome = self.reader().corners(x + 0.5, y + 0.5).0[0].biome;
+        let [east, north] = self.land.frayed([x, y]);
+        let biome = self.reader().corners(east, north).0[0].biome;
         self.land.finish(biome, [x, y, z])
     }
 
