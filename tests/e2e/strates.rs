@@ -19,7 +19,7 @@ fn descent(table: &str) -> Project {
 
 fn built(project: &Project) -> Season {
     project.ok("build season-7");
-    Season::open(&project.path("seasons/season-7/plans.db"), None).unwrap()
+    Season::open(project.path("seasons/season-7/plans.db"), None).unwrap()
 }
 
 fn probe(project: &Project, input: &str) -> Run {
@@ -44,7 +44,8 @@ fn the_hash_does_not_depend_on_threads_or_the_cache() {
 fn fixing_one_seed_plans_one_strate() {
     let project = descent("count = 5\nplayer = \"unreal\"");
     project.ok("build season-7");
-    project.write(SEASON_FILE, project.read(SEASON_FILE) + "[[strates.fixed]]\ndepth = 2\nseed = 5\n");
+    project
+        .write(SEASON_FILE, project.read(SEASON_FILE) + "[[strates.fixed]]\ndepth = 2\nseed = 5\n");
     assert_eq!(project.json("build season-7")["planned"], json!(["strate/2"]));
 }
 
@@ -70,9 +71,15 @@ fn both_strates_have_the_same_surface_on_their_boundary() {
         let [upper, lower] = [depth, depth + 1].map(|depth| strates.get(depth).unwrap());
         let [x, y, z] = lower.route().next().unwrap();
         for at in 0..200 * 200 {
-            let point = [x + f64::from(at % 200 - 100) * 0.37, y + f64::from(at / 200 - 100) * 0.37, z];
-            let [above, below] = [upper, lower].map(|strate| strate.density(point).clamp(-0.5, 0.5));
-            assert!((above - below).abs() < 1e-3, "{above} and {below} at {point:?} under {:?}", upper.plan().strate);
+            let point =
+                [x + f64::from(at % 200 - 100) * 0.37, y + f64::from(at / 200 - 100) * 0.37, z];
+            let [above, below] =
+                [upper, lower].map(|strate| strate.density(point).clamp(-0.5, 0.5));
+            assert!(
+                (above - below).abs() < 1e-3,
+                "{above} and {below} at {point:?} under {:?}",
+                upper.plan().strate
+            );
         }
         pairs.insert((upper.plan().strate.passage, upper.plan().strate.boundary));
     }
@@ -86,7 +93,8 @@ fn each_boundary_gives_other_rock() {
             "count = 2\nplayer = \"unreal\"\nrecipes = [\"lantern-grotto\"]\n\
              fixed = [{{ depth = 0, seed = 1, boundary = \"{boundary}\" }}, {{ depth = 1, seed = 2 }}]"
         );
-        let point = |at: i32| [at % 50 * 4 - 100, at / 50 % 50 * 4 - 100, at / 2500 - 76].map(f64::from);
+        let point =
+            |at: i32| [at % 50 * 4 - 100, at / 50 % 50 * 4 - 100, at / 2500 - 76].map(f64::from);
         let points = Vec::from_iter((0..2500 * 24).map(point));
         let densities = built(&descent(&table)).strates().densities(&points).unwrap();
         Vec::from_iter(densities.iter().map(|density| *density >= 0.0))
@@ -103,7 +111,8 @@ fn probe_answers_as_the_runtime_does() {
     let project = descent("count = 2\nplayer = \"unreal\"\nrecipes = [\"underwater\"]");
     let season = built(&project);
     let strates = season.strates();
-    let point = |at: i32| [at % 20 * 10 - 100, at / 20 % 20 * 10 - 100, at / 400 * -3].map(f64::from);
+    let point =
+        |at: i32| [at % 20 * 10 - 100, at / 20 % 20 * 10 - 100, at / 400 * -3].map(f64::from);
     let points = Vec::from_iter((0..400 * 42).map(point));
     let lines: String = points.iter().map(|[x, y, z]| format!("{x} {y}\t{z}\r\n")).collect();
     let answer = |point: &[f64; 3]| {
@@ -144,11 +153,15 @@ fn a_strate_exports_its_picture_and_its_plan() {
 fn the_report_has_every_candidate_and_each_pass_rate() {
     let project = descent("count = 3\nplayer = \"unreal\"\nrecipes = [\"maze\"]\nveto = [\"1.0\"]");
     let report = &project.json("explain season-7 strates")["explanation"];
-    let fates = Vec::from_iter(report["candidates"].as_array().unwrap().iter().map(|one| &one["fate"]));
+    let fates =
+        Vec::from_iter(report["candidates"].as_array().unwrap().iter().map(|one| &one["fate"]));
     let count = |fate: &str| fates.iter().filter(|known| ***known == fate).count();
     assert_eq!([count("chosen"), count("vetoed")], [3, 1]);
     let passed = count("chosen") + count("runner-up");
-    assert_eq!(report["outcome"][0]["text"], format!("{passed} of {} passed, 3 chosen", fates.len() - 1));
+    assert_eq!(
+        report["outcome"][0]["text"],
+        format!("{passed} of {} passed, 3 chosen", fates.len() - 1)
+    );
 }
 
 #[test]
@@ -171,7 +184,9 @@ fn a_recipe_is_wrong_at_its_line() {
 #[test]
 fn a_descent_that_cannot_be_built_says_where_and_why() {
     let player = |radius, height, slope| {
-        format!("count = 2\nplayer = {{ radius_m = {radius}, height_m = {height}, step_m = 0.4, slope_deg = {slope} }}")
+        format!(
+            "count = 2\nplayer = {{ radius_m = {radius}, height_m = {height}, step_m = 0.4, slope_deg = {slope} }}"
+        )
     };
     let tables = [
         "count = 2\nplayer = \"unity\"\n[[strates.fixed]]\ndepth = 2\nrecipe = \"mase\"".to_owned(),

@@ -128,7 +128,8 @@ impl Camera {
         let visibility =
             if scene.look.sky.is_some() { 300.0 } else { (far * 1.5).clamp(45.0, 150.0) };
         (
-            score / rays.len() as f32 * 1.3 + variety + route * 0.5 + side_light - f32::from(self.forward.z < -0.4) * 0.6,
+            score / rays.len() as f32 * 1.3 + variety + route * 0.5 + side_light
+                - f32::from(self.forward.z < -0.4) * 0.6,
             Self { visibility, ..self },
         )
     }

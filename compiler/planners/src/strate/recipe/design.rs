@@ -59,7 +59,7 @@ pub struct Stuff {
     pub warp: Within<0, 16>,
     /// How much light it gives.
     #[serde(default)]
-    pub glow: Within<0, 16>,
+    pub glow: Within<0, 64>,
     /// The side of its tiles, if it is built.
     #[serde(default)]
     pub tile: Metres,

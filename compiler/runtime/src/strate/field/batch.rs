@@ -1,10 +1,13 @@
 //! Many points at once: each channel and each step is one vector loop over all of them.
 
+use std::cell::RefCell;
+
 use fearless_simd::{Simd, dispatch};
 use glam::Vec3;
 
 use super::channel::{Channel, GIVEN, SLOTS, Slot};
 use super::domain::{Mover, warp};
+use super::solid::Solid;
 use super::step::Step;
 use super::tape::Tape;
 use super::{Field, REACH};
@@ -13,26 +16,41 @@ use crate::real::{LANES, Lanes};
 /// The most points in a batch: 9³, in whole vectors. Its channels stay in the first-level cache.
 pub(super) const BATCH: usize = 736;
 
-/// The channels of up to [`BATCH`] points. It is kept from one batch to the next for its memory.
+thread_local! {
+    /// The memory of batches that have ended. Getting it anew costs as much as a hundred points.
+    static SPARE: RefCell<Vec<Vec<Vec<f32>>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The channels of up to [`BATCH`] points.
 pub(super) struct Batch<'a> {
     field: &'a Field,
-    channels: [Vec<f32>; SLOTS],
-    densities: Vec<f32>,
+    /// By slot, and then the densities. Each is empty until it is first written.
+    channels: Vec<Vec<f32>>,
     known: u64,
     /// The number of points, rounded up to whole vectors.
     length: usize,
 }
 
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        // A thread that is ending has no more use for it.
+        let _ = SPARE.try_with(|spare| spare.borrow_mut().push(std::mem::take(&mut self.channels)));
+    }
+}
+
 impl<'a> Batch<'a> {
     pub fn new(field: &'a Field) -> Self {
-        let channels = std::array::from_fn(|slot| vec![0.0; BATCH * (GIVEN >> slot & 1) as usize]);
-        Self { field, channels, densities: vec![0.0; BATCH], known: GIVEN, length: 0 }
+        let channel =
+            |slot| vec![0.0; BATCH * usize::from(slot == SLOTS || GIVEN >> slot & 1 == 1)];
+        let spare = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten();
+        let channels = spare.unwrap_or_else(|| (0..=SLOTS).map(channel).collect());
+        Self { field, channels, known: GIVEN, length: 0 }
     }
 
     /// Where the caller puts the points' coordinates.
     #[inline]
     pub fn axes(&mut self) -> [&mut [f32]; 3] {
-        let [xs, ys, zs, ..] = &mut self.channels;
+        let [xs, ys, zs] = self.channels.first_chunk_mut().expect("the position is given");
         [xs, ys, zs]
     }
 
@@ -43,17 +61,18 @@ impl<'a> Batch<'a> {
             let first = axis[0];
             axis[count..self.length].fill(first);
         }
-        self.densities[..self.length].fill(tape.start);
+        self.channels[SLOTS][..self.length].fill(tape.start);
         for &id in &tape.steps {
             let step = &self.field.steps[usize::from(id)];
             let ([x, y, z], [first, second]) = (step.position, step.inputs);
             let slots = [x, y, z, first, second, step.noise];
             slots.into_iter().for_each(|slot| self.require(slot));
-            let reads = slots.map(|slot| &self.channels[slot.index()][..self.length]);
-            let densities = &mut self.densities[..self.length];
+            let (channels, densities) = self.channels.split_at_mut(SLOTS);
+            let reads = slots.map(|slot| &channels[slot.index()][..self.length]);
+            let densities = &mut densities[0][..self.length];
             dispatch!(self.field.level, simd => apply(simd, step, reads, densities));
         }
-        &self.densities[..count]
+        &self.channels[SLOTS][..count]
     }
 
     #[inline]
@@ -124,15 +143,33 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// Each kind of solid gets its own loop, which then has no jump and loads only what it reads.
 #[inline(always)]
 fn apply<S: Simd>(simd: S, step: &Step, reads: [&[f32]; 6], densities: &mut [f32]) {
-    for at in (0..densities.len()).step_by(Lanes::<S>::WIDTH) {
+    macro_rules! by_kind {
+        ($($kind:ident),+) => {
+            match step.solid {
+                $(solid @ Solid::$kind { .. } => apply_solid(simd, &Step { solid, ..*step }, reads, densities),)+
+                _ => apply_solid(simd, step, reads, densities),
+            }
+        };
+    }
+    by_kind!(Capsule, Blob, Block, Column, Crystal, Way)
+}
+
+#[inline(always)]
+fn apply_solid<S: Simd>(simd: S, step: &Step, reads: [&[f32]; 6], densities: &mut [f32]) {
+    let (length, width) = (densities.len(), Lanes::<S>::WIDTH);
+    let reads = reads.map(|channel| &channel[..length]);
+    let mut at = 0;
+    while at + width <= length {
         let mut read = [Lanes::load(simd, densities, at); 7];
         for (lanes, channel) in read.iter_mut().zip(reads) {
             *lanes = Lanes::load(simd, channel, at);
         }
         let [x, y, z, first, second, noise, before] = read;
         step.apply(before, [x, y, z], [first, second], noise).store(densities, at);
+        at += width;
     }
 }
 

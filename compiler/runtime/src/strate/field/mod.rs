@@ -5,6 +5,7 @@
 
 mod batch;
 mod biomes;
+mod bulk;
 mod channel;
 mod domain;
 mod heightfield;
@@ -20,7 +21,6 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use glam::Vec3;
 
-use self::batch::{BATCH, Batch};
 pub use self::channel::{MAX_DOMAINS, MAX_NOISES};
 use self::domain::Mover;
 pub use self::heightfield::Heightfield;
@@ -44,9 +44,6 @@ pub const BRICK: usize = 32;
 pub const BRICK_METRES: f32 = BRICK as f32 * VOXEL;
 /// A point farther out on an axis has the value of the nearest point within this.
 pub const RANGE: f32 = 8192.0;
-
-/// With fewer points in a cell than this, setting up vectors costs more than it saves.
-const FEWEST_IN_BATCH: usize = 3;
 
 /// A strate's rock. It is safe to share between threads.
 pub struct Field {
@@ -135,46 +132,6 @@ impl Field {
     pub fn density(&self, point: Vec3) -> f32 {
         let point = in_range(point);
         self.run(self.tape(self.index.cell(point)), point)
-    }
-
-    /// The field at many points, in any order, with the same bits as one at a time.
-    ///
-    /// # Panics
-    /// If the slices differ in length.
-    pub fn densities(&self, points: &[Vec3], densities: &mut [f32]) {
-        const SORTED_AT_ONCE: usize = 1 << 16;
-        assert_eq!(points.len(), densities.len(), "lengths differ");
-        let mut batch = Batch::new(self);
-        for (points, densities) in
-            points.chunks(SORTED_AT_ONCE).zip(densities.chunks_mut(SORTED_AT_ONCE))
-        {
-            let mut keys = Vec::with_capacity(points.len());
-            for (at, (point, density)) in (0..).zip(points.iter().zip(&mut *densities)) {
-                let cell = self.index.cell(in_range(*point));
-                match self.tape(cell) {
-                    tape if tape.steps.is_empty() => *density = tape.start + 0.0,
-                    _ => keys.push(u64::from(cell) << 16 | at),
-                }
-            }
-            keys.sort_unstable();
-            for group in
-                keys.chunk_by(|a, b| a >> 16 == b >> 16).flat_map(|cell| cell.chunks(BATCH))
-            {
-                let tape = self.tape((group[0] >> 16) as u32);
-                let members = group.iter().map(|key| usize::from(*key as u16));
-                if group.len() < FEWEST_IN_BATCH {
-                    members.for_each(|at| densities[at] = self.run(tape, in_range(points[at])));
-                    continue;
-                }
-                let [xs, ys, zs] = batch.axes();
-                for (lane, at) in members.clone().enumerate() {
-                    [xs[lane], ys[lane], zs[lane]] = in_range(points[at]).to_array();
-                }
-                members
-                    .zip(batch.run(tape, group.len()))
-                    .for_each(|(at, value)| densities[at] = value + 0.0);
-            }
-        }
     }
 
     /// Bounds the field over a box. No point in it ever has a value outside.

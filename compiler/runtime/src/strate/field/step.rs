@@ -27,13 +27,13 @@ pub(super) struct Step {
     pub lattice: Option<u8>,
     /// It changes nothing outside this.
     pub influence: Bounds,
-    rough_walls: f32,
-    rough_flats: f32,
-    merge: Merge,
+    pub rough_walls: f32,
+    pub rough_flats: f32,
+    pub merge: Merge,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Merge {
+pub(super) enum Merge {
     /// A union, on the field times `sign`: 1 fills and −1 carves.
     Union { sign: f32, blend: f32, bulge: f32 },
     /// The other field's share grows by `rate` for each metre up.

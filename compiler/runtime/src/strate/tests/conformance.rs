@@ -132,6 +132,27 @@ fn occupancy_is_the_sign_at_each_voxel() {
 }
 
 #[test]
+fn crowds_of_any_size_and_spread_have_the_bits_of_one_point() {
+    let features = shapes().into_iter().zip([Join::Carve, Join::Fill].into_iter().cycle());
+    let field = Field::new(
+        &with_channels(features.map(|(shape, join)| feature(join, shape)).collect()),
+        region(),
+    )
+    .unwrap();
+    for (count, spread) in [(0, 1.0), (2, 1.0), (900, 1.5), (5000, 6.0), (40_000, 90.0)] {
+        let axis = |seed: Seed| seed.uniform(-spread, spread) as f32;
+        let point =
+            |at: u32| Vec3::from([0, 1, 2].map(|index| axis(Seed::new(1).at(at).at(index)))) - 4.0;
+        let (points, mut densities) =
+            (Vec::from_iter((0..count).map(point)), vec![0.0; count as usize]);
+        field.densities(&points, &mut densities);
+        for (point, density) in points.into_iter().zip(densities) {
+            assert_eq!(density.to_bits(), field.density_unculled(point).to_bits(), "{point}");
+        }
+    }
+}
+
+#[test]
 fn a_thin_hidden_plate_wakes_its_box() {
     let hall = block(Join::Carve, [-20.0; 3], [20.0; 3]);
     let plate = block(Join::Fill, [-3.0, -3.0, 1.053], [-2.9, -2.9, 1.057]);
