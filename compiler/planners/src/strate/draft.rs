@@ -85,10 +85,10 @@ impl Draft {
         let before: Vec<Vec3> = first.beyond.into_iter().skip(1).rev().collect();
         let after: Vec<Vec3> = last.beyond.into_iter().skip(1).collect();
         let mut way: Vec<Waypoint> =
-            Tread::Ground.through(before.iter().copied().chain(first.own)).collect();
+            Tread::Passage.through(before.iter().copied().chain(first.own)).collect();
         way.extend(&works.route[1..]);
         way.extend(
-            Tread::Ground.through(last.own.into_iter().rev().skip(1).chain(after.iter().copied())),
+            Tread::Passage.through(last.own.into_iter().rev().skip(1).chain(after.iter().copied())),
         );
         trail::lay(works, &way);
         let route = way[before.len()..way.len() - after.len()].iter().map(|corner| corner.at);

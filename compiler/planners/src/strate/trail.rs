@@ -29,6 +29,8 @@ pub enum Tread {
     /// With parapets.
     Bridge,
     Stairs,
+    /// Rough-hewn whatever the recipe, since two strates must build it alike.
+    Passage,
 }
 
 impl Tread {
@@ -113,15 +115,16 @@ impl Gauge {
 
 /// Builds a way. All decks come first, so that none can stand in another leg's air.
 pub fn lay(works: &mut Works, way: &[Waypoint]) {
-    let (gauge, is_built) = (works.site.gauge, works.is_built(PATH));
+    let (gauge, is_paved) = (works.site.gauge, works.is_built(PATH));
+    let is_built = |[_, to]: [Waypoint; 2]| is_paved && to.tread != Tread::Passage;
     let paving = works.skin(PATH).exact();
     let cut = Skin { finish: Finish { wall: works.material(ROCK), ..paving.finish }, ..paving };
-    legs(way).for_each(|leg| works.fill(paving, gauge.deck(leg, is_built)));
+    legs(way).for_each(|leg| works.fill(paving, gauge.deck(leg, is_built(leg))));
     for (index, leg) in legs(way).enumerate() {
         let round_about = &way[index.saturating_sub(1)..way.len().min(index + 3)];
         let is_level = round_about.iter().all(|corner| corner.at.z == leg[0].at.z);
         let lip = if is_level { 0.0 } else { gauge.lip() };
-        let section = Section { lip, ..gauge.clearance(leg, is_built) };
+        let section = Section { lip, ..gauge.clearance(leg, is_built(leg)) };
         works.carve(
             if leg[1].tread == Tread::Bridge { paving } else { cut },
             section.between(leg.map(|end| end.at)),
