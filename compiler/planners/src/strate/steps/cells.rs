@@ -12,6 +12,8 @@ use crate::strate::trail::{Tread, Waypoint};
 
 /// The side of the square that the lattice covers.
 const EXTENT: f32 = 216.0;
+/// A ramp begins this far outside a cell, clear of any pool in it.
+const LANDING: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
@@ -103,7 +105,7 @@ impl Grid {
         let (way, porches) =
             routed.ok_or_else(|| Refusal::Unfit("no way joins its entrance to its exit".into()))?;
         let is_built = neighbours.iter().map(|others| !others.is_empty()).collect();
-        Ok(Cells { middles, links, is_built, porches, way, reach: self.reach })
+        Ok(Cells { middles, links, is_built, porches, way, reach: self.reach + LANDING })
     }
 
     /// Ramps down from each storey. The cells that one passes through are closed on both.
@@ -115,7 +117,7 @@ impl Grid {
         middles: &[Vec3],
         is_open: &mut [bool],
     ) -> Vec<[usize; 2]> {
-        let span = ((self.storey / site.gauge.grade + self.reach * 2.0) / self.pitch).ceil() as i32;
+        let span = ((self.storey / site.gauge.grade + (self.reach + LANDING) * 2.0) / self.pitch).ceil() as i32;
         let (layer, mut is_taken, mut ramps) =
             (side * side, vec![false; middles.len()], Vec::new());
         for upper in (0..middles.len() - layer).step_by(layer) {
