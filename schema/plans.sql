@@ -176,6 +176,23 @@ CREATE TABLE feature_names (
     PRIMARY KEY (plan_id, row_index)
 ) STRICT;
 
+CREATE TABLE requests (
+    plan_id TEXT NOT NULL,
+    row_index INTEGER NOT NULL,
+    body_id TEXT NOT NULL,
+    request_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT,
+    priority TEXT NOT NULL,
+    state TEXT NOT NULL,
+    score_percent INTEGER,
+    reasons TEXT NOT NULL,
+    lat_udeg INTEGER,
+    lon_udeg INTEGER,
+    features TEXT NOT NULL,
+    PRIMARY KEY (plan_id, row_index)
+) STRICT;
+
 CREATE TABLE raster_tiles (
     plan_id TEXT NOT NULL,
     row_index INTEGER NOT NULL,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use schemars::{JsonSchema, schema_for};
+use seasonc_planners::genesis::document;
 use seasonc_planners::strate::RecipeFile;
 use seasonc_runtime::season::{Manifest, schema_sql};
 use serde_json::{Map, Value, json};
@@ -21,6 +22,9 @@ pub fn files() -> Result<Vec<(&'static str, String)>> {
         ("season.schema.json", of::<SeasonSettings>()),
         ("seasonc.schema.json", of::<ProjectSettings>()),
         ("strate-recipe.schema.json", of::<RecipeFile>()),
+        ("world-recipe.schema.json", of::<document::Recipe>()),
+        ("vocabulary.schema.json", of::<document::Vocabulary>()),
+        ("intents.schema.json", of::<document::Intents>()),
         // The schema of a new kind of file is listed here.
         ("plans.sql", schema_sql()),
         ("systems.sql", systems_sql()?),

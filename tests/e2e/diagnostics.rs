@@ -18,6 +18,13 @@ fn add_to_mars(project: &Project, lines: &str) {
     project.edit(MARS, "heightmap:", &format!("{lines}\nheightmap:"));
 }
 
+fn ask_for_a_sea(project: &Project, priority: &str) {
+    add_to_mars(
+        project,
+        &format!("intents:\n  - {{id: port, kind: coastal-plain, priority: {priority}}}"),
+    );
+}
+
 fn leave_out_age(project: &Project) {
     project.edit(MARS, "founding_age_years: 200", "settlement_wave: 2");
 }
@@ -125,6 +132,11 @@ const PLANNING: &[Case] = &[
     ("player-too-large", "check", |p| { descend(p, "maze"); p.edit(SEASON_FILE, "\"unreal\"", "{ radius_m = 3, height_m = 9, step_m = 1, slope_deg = 45 }") }),
     ("unfit-strate", BUILD, |p| { descend(p, "maze"); clutter_the_maze(p) }),
     ("lock-cannot-hold", BUILD, |p| { descend(p, "maze"); approve(p); clutter_the_maze(p) }),
+    ("unknown-recipe", "check", |p| p.page("bodies/Nova", "planet_class: ice\nrecipe: europe-lkie")),
+    ("bad-recipe", "check", |p| add_to_mars(p, "intents:\n  - id: gate\n    kind: pas")),
+    ("unmet-request", BUILD, |p| ask_for_a_sea(p, "hard")),
+    ("unmet-wish", BUILD, |p| ask_for_a_sea(p, "soft")),
+    ("unmet-suggestion", BUILD, |p| ask_for_a_sea(p, "suggest")),
     ("pin-off-map", BUILD, |p| { add_to_mars(p, "cell_size_m: 500\nlatitude_band: [10, 11]"); p.write("content/overlays/pins.csv", "name,lat,lon\nOxide,50,0\n") }),
     ("pin-at-sea", BUILD, |p| pin_on_a_ramp(p, 45)),
     ("pin-moved", BUILD, |p| pin_on_a_ramp(p, 2)),

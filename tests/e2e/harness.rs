@@ -173,7 +173,18 @@ impl Project {
     /// The rows of a query on `systems.db`, each as its cells joined by `|`.
     #[track_caller]
     pub fn query(&self, query: &str) -> Vec<String> {
-        let run = Run::of(self.command().args(["sql", query, "--json"]));
+        self.rows(&["sql", query, "--json"])
+    }
+
+    /// Like [`Self::query`], with the plans of `season-7` attached as `plans`.
+    #[track_caller]
+    pub fn plans(&self, query: &str) -> Vec<String> {
+        self.rows(&["sql", query, "--json", "--season", "season-7"])
+    }
+
+    #[track_caller]
+    fn rows(&self, arguments: &[&str]) -> Vec<String> {
+        let run = Run::of(self.command().args(arguments));
         let result: Value = serde_json::from_str(&run.stdout).unwrap();
         let text = |cell: &Value| match cell {
             Value::Null => String::new(),

@@ -1,15 +1,21 @@
 //! The real program, run in temporary projects. One module a topic.
 
+mod builds;
 mod commands;
 mod content;
 mod diagnostics;
 mod explain;
 mod fix;
 mod generated;
+mod genesis;
 mod harness;
+mod intents;
 mod limits;
 mod migrate;
 mod real_content;
 mod reingest;
+mod review;
 mod strates;
+mod streaming;
+mod terrain_exports;
 mod workbook;

@@ -3,6 +3,7 @@
 //! Nothing here reads a file, prints, or depends on the number of threads.
 
 pub mod atlas;
+pub mod genesis;
 pub mod strate;
 
 mod finding;

@@ -16,7 +16,7 @@ use crate::review::lock::Lock;
 use crate::text::suggest;
 
 pub struct Inputs {
-    world: World,
+    pub world: World,
     pub bodies: Bodies,
     pub strates: Option<Strates>,
 }

@@ -2,6 +2,7 @@
 
 mod body;
 mod cache;
+mod draft;
 mod inputs;
 mod job;
 mod strate;
@@ -15,7 +16,9 @@ use anyhow::Result;
 use seasonc_planners::Stopwatch;
 use seasonc_runtime::season::{Evaluator, FORMAT, Manifest, Plan};
 
+pub use self::body::{BodyInput, DraftedBody, Terrain};
 use self::cache::Cache;
+pub use self::draft::{Draft, Drafter, Origin};
 pub use self::inputs::Inputs;
 pub use self::job::Summary;
 use self::job::{Failure, Job};
@@ -229,7 +232,8 @@ impl Workbench {
         Ok(Outcome { census, diagnostics, built, seconds: self.stopwatch.seconds() })
     }
 
-    fn report(&mut self, findings: Vec<seasonc_planners::Finding>) {
+    /// Adds what a planner found to the diagnostics.
+    pub fn report(&mut self, findings: Vec<seasonc_planners::Finding>) {
         let placed: Vec<_> =
             findings.into_iter().map(|finding| self.checked.diagnose(finding)).collect();
         self.checked.diagnostics.extend(placed);

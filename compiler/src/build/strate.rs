@@ -49,6 +49,29 @@ impl Strates {
         composed.map(|all| Self { all }).map_err(report).ok()
     }
 
+    /// The strate at a depth as it would be with that recipe and seed fixed, and nothing approved.
+    pub fn with_seed(
+        checked: &Checked,
+        season: &SeasonFile,
+        depth: u32,
+        recipe: &str,
+        seed: u64,
+        cache: &Cache,
+    ) -> Result<StrateInput, Vec<seasonc_planners::Finding>> {
+        let mut descent = season.settings.strates.clone().ok_or_else(Vec::new)?;
+        let authored = descent.fixed.iter().position(|fixed| fixed.depth == depth);
+        let authored = authored.map(|at| descent.fixed.remove(at)).unwrap_or_default();
+        descent.fixed.push(strate::Fixed {
+            depth,
+            recipe: Some(recipe.to_owned()),
+            seed: Some(seed),
+            ..authored
+        });
+        let (recipes, lock) = (&checked.strate_recipes, &BTreeMap::new());
+        let composer = Composer { descent: &descent, seed: season.settings.seed, recipes, lock };
+        Ok(composer.compose(&|draft| survey(draft, cache))?.swap_remove(depth as usize))
+    }
+
     pub fn jobs(&self) -> Vec<Job<'_>> {
         self.all.iter().map(job).collect()
     }

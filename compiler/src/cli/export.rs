@@ -14,8 +14,8 @@ use crate::text::listed;
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("thing").required(true)), after_help = "\
 Examples:
-  seasonc export season-7 --body tessaly --out maps      map.png, GeoTIFFs and GeoJSON
-  seasonc export season-7 --city tessaly/ --out city     city.png and a Tiled map
+  seasonc export season-7 --body harrow --out maps       map.png, GeoTIFFs and GeoJSON
+  seasonc export season-7 --city patience --out city     city.png and a Tiled map
   seasonc export season-7 --strate 3 --out cave          strate.png and strate.glb")]
 pub struct Arguments {
     /// A season that has been built, or a plan file
@@ -36,6 +36,8 @@ pub struct Arguments {
     /// Draw the city at this prosperity, from 0 to 1, in place of its districts' own
     #[arg(long, value_name = "P", requires = "city", value_parser = share)]
     prosperity: Option<f64>,
+    #[command(flatten)]
+    extras: super::export_terrain::Extras,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -55,6 +57,7 @@ impl Arguments {
             // A file may have come from anywhere, and the exports follow its cells and paths.
             seasonc_planners::atlas::check(&atlas)?;
             export::body::write(&atlas, &folder)?;
+            self.extras.write(console, &self.source, &season, &atlas, &folder)?;
         }
         if let Some(typed) = &self.city {
             self.export_city(&season, typed, &folder)?;

@@ -8,9 +8,11 @@ mod console;
 mod diff;
 mod explain;
 mod export;
+mod export_terrain;
 mod fix;
 mod init;
 mod migrate;
+mod preview;
 mod probe;
 mod progress;
 mod rules;
@@ -59,6 +61,7 @@ enum Command {
     Check(check::Arguments),
     Fix(fix::Arguments),
     Build(build::Arguments),
+    Preview(preview::Arguments),
     Explain(explain::Arguments),
     Verify(verify::Arguments),
     Probe(probe::Arguments),
@@ -79,6 +82,7 @@ impl Command {
             Self::Check(command) => command.run(console),
             Self::Fix(command) => command.run(console),
             Self::Build(command) => command.run(console),
+            Self::Preview(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Verify(command) => command.run(console),
             Self::Probe(command) => command.run(console),

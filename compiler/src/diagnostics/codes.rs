@@ -69,7 +69,11 @@ pub const CONTENT: &[Code] = &[
 #[rustfmt::skip]
 pub const PLANNING: &[Code] = &[
     code("bad-descent", Error, "The `[strates]` table has a wrong count, depth, tag, veto, player or parameter."),
-    code("unknown-recipe", Error, "No recipe has that name."),
+    code("unknown-recipe", Error, "No recipe, vocabulary or file of intents has that name."),
+    code("bad-recipe", Error, "A world recipe, vocabulary, intent, outline or size has a wrong key, token or value."),
+    code("unmet-request", Error, "The finished terrain does not meet a hard count or intent."),
+    code("unmet-wish", Warning, "The finished terrain does not fully meet a soft count or intent."),
+    code("unmet-suggestion", Note, "The finished terrain does not have what was suggested."),
     code("player-too-large", Error, "The player does not fit a recipe, or its passages do not fit in a strate's height."),
     code("unfit-strate", Error, "No candidate for a strate could be laid out and pass the gates."),
     code("unproved-route", Error, "No candidate for a strate has a route that is proved."),

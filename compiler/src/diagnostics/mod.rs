@@ -123,6 +123,11 @@ impl Diagnostic {
         Self { place: Some(place), ..self }
     }
 
+    /// Names the thing and field whose line it is to be shown at.
+    pub fn about(self, thing: String, field: &str) -> Self {
+        Self { thing: Some(thing), field: Some(field.to_owned()), ..self }
+    }
+
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

@@ -3,7 +3,10 @@
 pub mod body;
 pub mod city;
 pub mod draw;
+pub mod glb;
+pub mod preview;
 pub mod strate;
+pub mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};

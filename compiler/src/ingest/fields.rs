@@ -172,11 +172,11 @@ pub const FIELDS: &[Field] = &[
     field("heightmap_encoding", &[Body], Text, "A raw file's samples, as in `f32le` or `i16be`", "from the extension; else error"),
     field("height_range_m", &[Body], Pair(HEIGHT), "The heights of the lowest and the highest code", "error for PNG and unsigned raw files"),
 
-    field("recipe", &[Body], Token, "Its terrain, as a world recipe", "without a heightmap, the class's recipe, reported"),
+    field("recipe", &[Body], Path, "Its terrain, as a world recipe: one of `rules/worlds`, or a JSON file", "without a heightmap, the class's recipe, reported"),
     field("seed", &[Body], number(Unit::Count, 0.0, 9e15), "Rolls this body anew, and no other", "from the world's seed and its id"),
-    field("scale", &[Body], Choice, "The extent of a flat recipe", "the recipe's"),
+    field("scale", &[Body], Choice, "Makes a recipe's map flat, and so wide", "it is a globe"),
     field("size", &[Body], Text, "The columns and rows of generated terrain, as in `1024x512`", "from `scale`, or 512x256"),
-    field("intents", &[Body], Document, "Named requests of the terrain", "none"),
+    field("intents", &[Body], Document, "Named requests of the terrain: a list, one of `rules/intents`, or a JSON file", "its recipe's"),
     field("outline", &[Body], Document, "A polygon that replaces the rolled coast", "none"),
 
     field("body", &[City], Reference, "The body that it stands on", "the body that its folder is named after; else error"),

@@ -6,6 +6,7 @@ mod files;
 pub mod heightmap;
 mod listing;
 pub mod read;
+pub mod recipe;
 mod resolve;
 pub mod rule_rows;
 pub mod rules;
@@ -37,6 +38,7 @@ pub struct Checked {
     pub season: Option<SeasonFile>,
     pub rules: Rules,
     pub strate_recipes: Recipes,
+    pub wishes: recipe::Wishes,
     /// In the order of their places.
     pub diagnostics: Vec<Diagnostic>,
     pub census: Census,
@@ -95,11 +97,12 @@ pub fn check(project: &Project, season: Option<&str>, access: Access) -> Result<
         own_checks.iter().flat_map(|name| checks::own(store.connection_mut(), project, name)),
     );
     diagnostics.extend(season.iter().flat_map(|season| check_season(project, season, &own_checks)));
+    let wishes = recipe::read(store.connection(), project, &listing, &rules, &mut diagnostics)?;
     let strate_recipes = strates::recipes(&rules, &mut diagnostics);
     let descent =
         season.as_ref().map(|season| strates::check_descent(&rules, &strate_recipes, season));
     let mut checked =
-        Checked { store, season, rules, strate_recipes, diagnostics: Vec::new(), census };
+        Checked { store, season, rules, strate_recipes, wishes, diagnostics: Vec::new(), census };
     diagnostics.extend(descent.into_iter().flatten().map(|finding| checked.diagnose(finding)));
     checked.diagnostics =
         diagnostics.into_iter().map(|diagnostic| checked.apply_deny(diagnostic)).collect();
@@ -191,6 +194,11 @@ impl Checked {
         let depth = thing.strip_prefix("strate/").and_then(|depth| depth.parse().ok());
         let season = self.season.as_ref().filter(|_| thing.starts_with("strate"));
         let place = season.map(|season| season.place_of_strate(depth, field.as_deref()));
+        let request = field.as_deref().and_then(|field| field.strip_prefix("request:"));
+        let wish = thing.strip_prefix("body/").and_then(|id| self.wishes.get(id));
+        let written = wish.zip(request).and_then(|(wish, id)| wish.place(id));
+        // A request of an embedded recipe is shown where the body names that recipe.
+        let field = if request.is_some() { Some("recipe".to_owned()) } else { field };
         let unplaced = Diagnostic {
             place,
             code,
@@ -201,9 +209,8 @@ impl Checked {
             field,
             other: None,
         };
-        self.apply_deny(
-            checks::place(self.store.connection(), unplaced.clone()).unwrap_or(unplaced),
-        )
+        let placed = checks::place(self.store.connection(), unplaced.clone()).unwrap_or(unplaced);
+        self.apply_deny(Diagnostic { place: written.or(placed.place), ..placed })
     }
 
     /// Raises a diagnostic to an error if the season's `[checks] deny` lists its code.

@@ -156,7 +156,7 @@ fn on_field(diagnostic: Diagnostic, field: &str) -> Diagnostic {
 }
 
 /// The file that a page or sheet names, by a path from itself or as `[[name]]`.
-fn find_attachment(
+pub(super) fn find_attachment(
     project: &Project,
     listing: &Listing,
     written_in: &str,

@@ -125,6 +125,14 @@ impl<'a> Brief<'a> {
     }
 }
 
+impl Rules {
+    /// The cells that a body's plan will have, if it has a surface and a known class.
+    pub fn grid(&self, input: &Input) -> Option<seasonc_runtime::atlas::Grid> {
+        row(input, self.classes.iter().find(|class| class.planet_class == input.planet_class)?)
+            .grid()
+    }
+}
+
 /// Depths in millimetres must fit 32 bits.
 const MAX_HEIGHT_M: f32 = 1e6;
 

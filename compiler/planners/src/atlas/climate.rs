@@ -5,6 +5,7 @@ use seasonc_runtime::atlas::{Grid, Run};
 use super::body::Brief;
 use super::cells::{runs, vectorised};
 use super::ground::{Ground, Percentiles, gradients, samples};
+use super::{Input, Rules};
 
 /// A globe's winds blow in this many bands. Columns are never merged, so turning a globe turns its
 /// rain with it.
@@ -17,7 +18,7 @@ const BASELINE: [(f64, f64); 6] =
     [(0.0, 1.0), (10.0, 1.0), (20.0, 0.25), (30.0, 0.25), (50.0, 0.6), (90.0, 0.1)];
 
 /// The weather over a flat map.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Wind {
     /// Where it comes from, in degrees clockwise from north.
     pub from_deg: f64,
@@ -27,23 +28,43 @@ pub struct Wind {
     pub strength: f32,
 }
 
+/// The rain that a body's plan is made with, unless it has no surface or a fault.
+pub fn rain(input: &Input, rasters: super::Rasters, rules: &Rules) -> Option<Vec<f32>> {
+    let brief = Brief::new(input, rasters, rules).ok()?;
+    Some(of_body(&brief, &Ground::new(&brief, brief.body.grid()?)))
+}
+
 pub(super) fn of_body(brief: &Brief, ground: &Ground) -> Vec<f32> {
     let Ground { grid, heights, shore_m, .. } = ground;
     if brief.is_dry() {
         return vec![0.0; grid.cells()];
     }
-    if let Some(rain) = brief.rasters.rain {
-        return rain.to_vec();
-    }
-    let baseline = brief.rainfall.baseline;
-    if grid.wraps() {
+    let mut rain = if grid.wraps() {
+        let baseline = brief.rainfall.baseline;
         let usual =
             brief.rules.rainfall(&brief.class.rainfall).map_or(baseline, |row| row.baseline);
-        return globe_rain(grid, heights, *shore_m, brief.class.rain * baseline / usual);
+        globe_rain(grid, heights, *shore_m, brief.class.rain * baseline / usual)
+    } else {
+        flat_rain(grid, heights, *shore_m, brief.rules.wind(brief.input))
+    };
+    let shares = brief.rasters.rain_shares.unwrap_or_default();
+    rain.iter_mut().zip(shares).for_each(|(rain, share)| *rain *= share);
+    rain
+}
+
+impl Rules {
+    /// The weather that a body has if it is flat. An unknown pattern brings no rain.
+    pub fn wind(&self, body: &Input) -> Wind {
+        let class = self.classes.iter().find(|class| class.planet_class == body.planet_class);
+        let pattern = body.rainfall.as_ref().or(class.map(|class| &class.rainfall));
+        let pattern = pattern.and_then(|pattern| self.rainfall(pattern));
+        let usual = pattern.map_or(0.0, |pattern| pattern.orographic_strength);
+        Wind {
+            from_deg: body.wind_deg.unwrap_or(270.0),
+            baseline: pattern.map_or(0.0, |pattern| pattern.baseline),
+            strength: body.orographic_strength.unwrap_or(usual),
+        }
     }
-    let from_deg = brief.input.wind_deg.unwrap_or(270.0);
-    let strength = brief.rainfall.orographic_strength;
-    flat_rain(grid, heights, *shore_m, Wind { from_deg, baseline, strength })
 }
 
 /// What lifting the air adds, from a slope along the wind in units of a steep one.
@@ -98,7 +119,7 @@ pub fn globe_rain(grid: &Grid, heights: &[f32], shore_m: f32, scale: f32) -> Vec
         let (north, south, share) = (band(at as usize), band(at as usize + 1), at.fract());
         let latitude = grid.latitude(y);
         let belt =
-            (-2..=2).map(|step| baseline(latitude + 1.5 * f64::from(step))).sum::<f64>() / 5.0;
+            (-2..=2).map(|step| belt_rain(latitude + 1.5 * f64::from(step))).sum::<f64>() / 5.0;
         let belt = belt as f32 * scale;
         vectorised!(for ((rain, north), south) in row.iter_mut().zip(north).zip(south) {
             *rain = belt * (north + (south - north) * share);
@@ -107,7 +128,8 @@ pub fn globe_rain(grid: &Grid, heights: &[f32], shore_m: f32, scale: f32) -> Vec
     rain
 }
 
-fn baseline(latitude: f64) -> f64 {
+/// The rain of a latitude, where the air is fresh from the sea.
+pub(crate) fn belt_rain(latitude: f64) -> f64 {
     let latitude = latitude.abs().min(90.0);
     let next = BASELINE.partition_point(|&(at, _)| at < latitude).max(1);
     let ((from, low), (to, high)) = (BASELINE[next - 1], BASELINE[next]);
@@ -188,7 +210,7 @@ impl Band {
 }
 
 /// The mean of the values within reach. Beyond a flat map's edge, the edge repeats.
-fn blur_row(row: &mut [f32], reach: usize, wraps: bool) {
+pub(crate) fn blur_row(row: &mut [f32], reach: usize, wraps: bool) {
     let (width, window) = (row.len(), 2 * reach + 1);
     let mut padded = Vec::with_capacity(width + window);
     padded.extend((0..reach).map(|at| if wraps { row[width - reach + at] } else { row[0] }));
@@ -202,7 +224,7 @@ fn blur_row(row: &mut [f32], reach: usize, wraps: bool) {
     }
 }
 
-fn blur_columns(values: &[f32], width: usize, reach: usize) -> Vec<f32> {
+pub(crate) fn blur_columns(values: &[f32], width: usize, reach: usize) -> Vec<f32> {
     let (last, reach) = ((values.len() / width - 1) as isize, reach as isize);
     let row = |y: isize| &values[y.clamp(0, last) as usize * width..][..width];
     let mut sums = vec![0.0; width];

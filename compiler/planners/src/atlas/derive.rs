@@ -41,6 +41,7 @@ pub(super) fn derive(
             .time("settlements", || settlements(brief, geography.as_ref(), decisions)),
         roads: Vec::new(),
         names: Vec::new(),
+        requests: Vec::new(),
         tiles: Vec::new(),
     };
     let Some(mut land) = geography else { return plan };

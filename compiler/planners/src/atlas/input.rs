@@ -29,6 +29,8 @@ pub struct Input {
     pub rainfall: Option<String>,
     /// Where a flat map's wind comes from, in degrees clockwise from north, in place of the west.
     pub wind_deg: Option<f64>,
+    /// The rain that a flat map's steepest windward slopes add, in place of its pattern's.
+    pub orographic_strength: Option<f32>,
     /// Values in place of those in `thresholds.csv`.
     pub thresholds: BTreeMap<String, f64>,
     /// The token of each of the [`Rasters::masks`]. Later ones lie over earlier ones.
@@ -142,8 +144,8 @@ pub enum Pin {
 pub struct Rasters<'a> {
     /// Metres, NaN outside the map. A body without a surface has none.
     pub heights: &'a [f32],
-    /// Rain from the terrain's maker, in place of the atlas's own.
-    pub rain: Option<&'a [f32]>,
+    /// The share of the usual rain that falls on each cell, from the terrain's maker.
+    pub rain_shares: Option<&'a [f32]>,
     /// The terrane of each cell, from the terrain's maker.
     pub terranes: Option<Terranes<'a>>,
     /// Where each of the input's overrides lies: non-zero within it.

@@ -8,7 +8,7 @@ pub mod drainage;
 
 mod biomes;
 mod body;
-mod cells;
+pub(crate) mod cells;
 mod check;
 mod decisions;
 mod derive;

@@ -6,7 +6,9 @@ mod lookup;
 mod outline;
 mod path;
 mod plan;
+mod pyramid;
 mod raster;
+mod request;
 mod settlement;
 mod territory;
 mod water;
@@ -19,7 +21,9 @@ pub use lookup::Place;
 pub use outline::{Corner, Polygon, outline};
 pub use path::{CellPath, Run, cut_corners};
 pub use plan::{AtlasPlan, Biome, Body, Influence};
-pub use raster::{Channel, RasterTile, Sample, TILE_SIZE};
+pub use pyramid::{Raster, commonest, greatest, mean};
+pub use raster::{Channel, RasterTile, Sample, TILE_SIZE, cut_into_tiles};
+pub use request::{Priority, Request, Satisfaction};
 pub use settlement::{
     Attractor, Crossing, CrossingKind, Elevation, Facing, Placement, Road, RoadClass, Settlement,
     SettlementClass, SyntheticReason,

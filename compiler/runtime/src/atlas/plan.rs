@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Bounds, FeatureName, Grid, MAX_CELLS, Province, RasterTile, Realm, Road, Settlement, Topology,
-    Waters,
+    Bounds, FeatureName, Grid, MAX_CELLS, Province, RasterTile, Realm, Request, Road, Settlement,
+    Topology, Waters,
 };
 use crate::Seed;
 use crate::season::{Packed, plan, table};
@@ -26,6 +26,8 @@ plan! {
         roads: Vec<Road>,
         /// What seas, lakes, rivers and ranges are called, the largest of each kind first.
         names: Vec<FeatureName>,
+        /// The counts of its recipe and its intents, in order.
+        requests: Vec<Request>,
         /// By channel, then north row first.
         tiles: Vec<RasterTile>,
     }

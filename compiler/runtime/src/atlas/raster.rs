@@ -77,6 +77,7 @@ macro_rules! sample {
 sample! {
     u8: |value| value.into(), |word| word as u8;
     u16: |value| value.into(), |word| word as u16;
+    u32: |value| value, |word| word;
     f32: |value| if value.is_nan() { 0x7fc0_0000 } else { value.to_bits() }, |word| f32::from_bits(word);
 }
 
@@ -92,11 +93,45 @@ impl Channel {
 
 /// The columns and rows of each tile, north row first.
 pub(super) fn tile_windows(grid: &Grid) -> impl Iterator<Item = [Range<usize>; 2]> + use<> {
+    windows(grid.width(), grid.height())
+}
+
+fn windows(width: usize, height: usize) -> impl Iterator<Item = [Range<usize>; 2]> {
     let spans = |count: usize| {
         (0..count).step_by(TILE_SIZE).map(move |start| start..(start + TILE_SIZE).min(count))
     };
-    let width = grid.width();
-    spans(grid.height()).flat_map(move |rows| spans(width).map(move |cols| [cols, rows.clone()]))
+    spans(height).flat_map(move |rows| spans(width).map(move |cols| [cols, rows.clone()]))
+}
+
+/// Each tile of a raster so many columns wide: its column and row, the hash of its planes, and those
+/// planes compressed.
+#[inline(always)]
+pub fn cut_into_tiles<T: Sample>(
+    width: usize,
+    cells: &[T],
+) -> Vec<([u32; 2], blake3::Hash, Vec<u8>)> {
+    let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL).expect("the level is valid");
+    let (mut tiles, mut bytes) = (Vec::new(), Vec::new());
+    for [columns, rows] in windows(width, cells.len() / width) {
+        bytes.clear();
+        for plane in 0..T::BYTES {
+            for y in rows.clone() {
+                let row = &cells[y * width..][columns.clone()];
+                let start = bytes.len();
+                bytes.resize(start + row.len(), 0);
+                for (byte, cell) in bytes[start..].iter_mut().zip(row) {
+                    *byte = (cell.to_word() >> (8 * plane)) as u8;
+                }
+            }
+        }
+        let place = [columns.start, rows.start].map(|start| (start / TILE_SIZE) as u32);
+        tiles.push((
+            place,
+            blake3::hash(&bytes),
+            compressor.compress(&bytes).expect("any bytes compress"),
+        ));
+    }
+    tiles
 }
 
 impl RasterTile {
@@ -109,30 +144,15 @@ impl RasterTile {
         cells: &[T],
     ) -> Vec<Self> {
         assert_eq!((T::BYTES, cells.len()), (channel.bytes(), grid.cells()));
-        let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL).expect("the level is valid");
-        let (mut tiles, mut bytes) = (Vec::new(), Vec::new());
-        for [columns, rows] in tile_windows(grid) {
-            bytes.clear();
-            for plane in 0..T::BYTES {
-                for y in rows.clone() {
-                    let row = &cells[y * grid.width()..][columns.clone()];
-                    let start = bytes.len();
-                    bytes.resize(start + row.len(), 0);
-                    for (byte, cell) in bytes[start..].iter_mut().zip(row) {
-                        *byte = (cell.to_word() >> (8 * plane)) as u8;
-                    }
-                }
-            }
-            tiles.push(Self {
-                body_id: body_id.to_owned(),
-                channel,
-                tile_x: (columns.start / TILE_SIZE) as u32,
-                tile_y: (rows.start / TILE_SIZE) as u32,
-                blake3: blake3::hash(&bytes),
-                data: Compressed(compressor.compress(&bytes).expect("any bytes compress")),
-            });
-        }
-        tiles
+        let tile = |([tile_x, tile_y], blake3, data): ([u32; 2], _, _)| Self {
+            body_id: body_id.to_owned(),
+            channel,
+            tile_x,
+            tile_y,
+            blake3,
+            data: Compressed(data),
+        };
+        cut_into_tiles(grid.width(), cells).into_iter().map(tile).collect()
     }
 
     /// The planes of a tile of so many cells, checked against its hash.

@@ -20,6 +20,8 @@ type Aliases = BTreeMap<String, Vec<String>>;
 
 struct CityRow {
     city: City,
+    /// Its `site`, if that is not a kind of attractor.
+    intent: Option<String>,
     has_body_age: bool,
     owner_health: Option<f32>,
 }
@@ -83,7 +85,7 @@ impl BodyInput {
     fn settle(&mut self, cities: Vec<CityRow>, aliases: &mut Aliases) {
         let body = &mut self.atlas;
         let mut claimed = cities.iter().map(|row| row.city.id.clone()).collect();
-        for CityRow { mut city, has_body_age, owner_health } in cities {
+        for CityRow { mut city, intent, has_body_age, owner_health } in cities {
             let names =
                 aliases.remove(&format!("city/{}/{}", body.body_id, city.id)).unwrap_or_default();
             city.former_ids = former_ids(&names, &mut claimed);
@@ -92,6 +94,7 @@ impl BodyInput {
             }
             body.reserved_names.extend(names);
             body.corporations.extend(city.corporation.clone().zip(owner_health));
+            self.sited.extend(intent.map(|intent| (city.id.clone(), intent)));
             body.cities.push(city);
         }
     }
@@ -126,12 +129,8 @@ fn body(row: &Row, world_seed: u64) -> rusqlite::Result<BodyInput> {
     let wave: Option<u8> = row.get("rolled_wave")?;
     let rolled_age =
         wave.map(|settlement_wave| RolledAge { settlement_wave, years: founding_age_years });
-    let terrain = match (heightmap, row.get("recipe")?) {
-        (Some(hash), _) => Terrain::Heightmap(hash),
-        (None, Some(recipe)) => Terrain::Recipe(recipe),
-        (None, None) => Terrain::None,
-    };
-    Ok(BodyInput { atlas, terrain, rolled_age })
+    let terrain = heightmap.map_or(Terrain::None, Terrain::Heightmap);
+    Ok(BodyInput { atlas, terrain, intents: Vec::new(), sited: Vec::new(), rolled_age })
 }
 
 fn surface(row: &Row) -> rusqlite::Result<Surface> {
@@ -173,6 +172,7 @@ fn city(row: &Row) -> rusqlite::Result<CityRow> {
         ..City::default()
     };
     Ok(CityRow {
+        intent: row.get::<_, Option<String>>("site")?.filter(|_| city.site.is_none()),
         city,
         has_body_age: row.get("has_body_age")?,
         owner_health: row.get("owner_health")?,

@@ -23,7 +23,7 @@ type Rings = Vec<Vec<Position>>;
 
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
-enum Geometry {
+pub(super) enum Geometry {
     Point(Position),
     MultiLineString(Vec<Vec<Position>>),
     MultiPolygon(Vec<Rings>),
@@ -31,9 +31,9 @@ enum Geometry {
 
 #[derive(Serialize)]
 #[serde(tag = "type")]
-struct Feature {
-    properties: Value,
-    geometry: Option<Geometry>,
+pub(super) struct Feature {
+    pub properties: Value,
+    pub geometry: Option<Geometry>,
 }
 
 #[derive(Serialize)]
@@ -45,12 +45,6 @@ struct FeatureCollection {
 type Layer = fn(&Atlas, &Grid) -> Result<Vec<Feature>>;
 
 pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
-    let write = |name: &str, features| {
-        folder.write(
-            &format!("{name}.geojson"),
-            &serde_json::to_vec(&FeatureCollection { features })?,
-        )
-    };
     let layers: [(&str, Layer); 6] = [
         ("provinces", provinces),
         ("locations", locations),
@@ -60,9 +54,13 @@ pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
         ("crossings", crossings),
     ];
     for (name, layer) in layers {
-        write(name, atlas.grid().map_or(Ok(Vec::new()), |grid| layer(atlas, grid))?)?;
+        write_layer(folder, name, atlas.grid().map_or(Ok(Vec::new()), |grid| layer(atlas, grid))?)?;
     }
-    write("settlements", settlements(atlas))
+    write_layer(folder, "settlements", settlements(atlas))
+}
+
+pub(super) fn write_layer(folder: &Folder, name: &str, features: Vec<Feature>) -> Result<()> {
+    folder.write(&format!("{name}.geojson"), &serde_json::to_vec(&FeatureCollection { features })?)
 }
 
 fn km2(area_m2: u64) -> f64 {
@@ -216,7 +214,7 @@ fn rounded([lon, lat]: Position) -> Position {
     [lon.clamp(-180.0, 180.0), lat].map(|degrees| (degrees * 1e8).round() / 1e8)
 }
 
-fn line(grid: &Grid, points: &[[f64; 2]]) -> Geometry {
+pub(super) fn line(grid: &Grid, points: &[[f64; 2]]) -> Geometry {
     let degrees = points.iter().map(|&point| grid.degrees(point)).map(|(lat, lon)| [lon, lat]);
     let parts = cut_at_date_line(&Vec::from_iter(degrees));
     Geometry::MultiLineString(
@@ -225,7 +223,7 @@ fn line(grid: &Grid, points: &[[f64; 2]]) -> Geometry {
 }
 
 /// The polygons of each value of a raster but zero. `trace` turns an outline into rings of points.
-fn shapes<Label: Copy + Default + Ord + Send + Sync>(
+pub(super) fn shapes<Label: Copy + Default + Ord + Send + Sync>(
     grid: &Grid,
     labels: &[Label],
     trace: fn(Vec<atlas::Polygon>) -> Vec<Rings>,
@@ -257,7 +255,7 @@ fn shapes<Label: Copy + Default + Ord + Send + Sync>(
     shapes
 }
 
-fn exact(outline: Vec<atlas::Polygon>) -> Vec<Rings> {
+pub(super) fn exact(outline: Vec<atlas::Polygon>) -> Vec<Rings> {
     let ring =
         |corners: Vec<Corner>| corners.into_iter().map(|corner| corner.map(f64::from)).collect();
     let rings = |polygon: atlas::Polygon| {

@@ -14,9 +14,12 @@ use crate::export::Folder;
 
 /// A header, then: the model is geographic, pixels are areas, and the system is EPSG:4326.
 const GEO_KEYS: [u16; 16] = [1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, 4326];
-/// The usual D8 code of each direction: 1 is east, and they double clockwise.
-const D8_CODES: [u8; 8] = [1, 128, 64, 32, 16, 8, 4, 2];
 const NO_DIRECTION: u8 = 255;
+
+/// The usual D8 code of a direction: 1 is east, and they double clockwise.
+pub fn d8_code(direction: usize) -> u8 {
+    1 << ((8 - direction) % 8)
+}
 
 struct Writer<'a> {
     grid: &'a Grid,
@@ -42,7 +45,7 @@ pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
     let is_outside = |cell: usize| water[cell] == Water::Outside as u8;
     let code = |cell: usize| match drainage.directions.direction(cell) {
         _ if is_outside(cell) => NO_DIRECTION,
-        direction => direction.map_or(0, |direction| D8_CODES[direction]),
+        direction => direction.map_or(0, d8_code),
     };
     writer.write::<Gray8>(
         "flow_direction",

@@ -2,6 +2,7 @@
 
 mod geojson;
 mod geotiff;
+pub mod landforms;
 mod longitudes;
 pub mod map;
 
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use seasonc_runtime::atlas::{Atlas, Course, Outflow, RiverSegment, WaterKind, Waters};
 
+pub use self::geotiff::d8_code;
 use super::Folder;
 
 /// Writes `map.png`, `plan.json`, the GeoJSON layers and, if it has a surface, the GeoTIFFs.
@@ -28,6 +30,7 @@ pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
         "settlements": plan.settlements,
         "roads": plan.roads,
         "feature_names": plan.names,
+        "requests": plan.requests,
     });
     folder.write("plan.json", &serde_json::to_vec(&json)?)
 }

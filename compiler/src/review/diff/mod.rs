@@ -2,6 +2,7 @@
 
 mod geometry;
 pub mod html;
+pub mod pictures;
 pub mod prose;
 
 use std::path::Path;

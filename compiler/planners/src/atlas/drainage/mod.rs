@@ -53,6 +53,14 @@ impl Drainage {
         (Self::along(grid, directions), filled)
     }
 
+    /// Like [`Drainage::new`], without the filled heights.
+    pub fn of(grid: &Grid, heights: &[f32], outlets: &[bool]) -> Self {
+        let basins = Basins::find(grid, heights, outlets);
+        let directions = basins.route(grid, heights, &basins.overflow(&basins.first_ends()));
+        drop(basins);
+        Self::along(grid, directions)
+    }
+
     /// Orders the cells along their directions.
     pub fn along(grid: &Grid, directions: Directions) -> Self {
         Self { order: directions.order(grid), directions }

@@ -117,7 +117,8 @@ impl Grid {
         middles: &[Vec3],
         is_open: &mut [bool],
     ) -> Vec<[usize; 2]> {
-        let span = ((self.storey / site.gauge.grade + (self.reach + LANDING) * 2.0) / self.pitch).ceil() as i32;
+        let span = ((self.storey / site.gauge.grade + (self.reach + LANDING) * 2.0) / self.pitch)
+            .ceil() as i32;
         let (layer, mut is_taken, mut ramps) =
             (side * side, vec![false; middles.len()], Vec::new());
         for upper in (0..middles.len() - layer).step_by(layer) {

@@ -21,6 +21,7 @@ mod view;
 use anyhow::{Context, Result};
 use seasonc_runtime::atlas::{Atlas, Grid};
 
+pub use self::distance::spread;
 use self::relief::Relief;
 use self::room::Room;
 pub use self::sheet::{SHEET_WIDTH, sheet};
