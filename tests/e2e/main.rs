@@ -1,5 +1,6 @@
 //! The real program, run in temporary projects. One module a topic.
 
+mod atlas;
 mod builds;
 mod commands;
 mod content;

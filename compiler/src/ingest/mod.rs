@@ -5,6 +5,7 @@ pub mod fields;
 mod files;
 pub mod heightmap;
 mod listing;
+mod masks;
 pub mod read;
 pub mod recipe;
 mod resolve;
@@ -14,9 +15,12 @@ mod strates;
 mod terrain;
 pub mod vocabulary;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
 use rusqlite::Connection;
 use seasonc_planners::Finding;
+use seasonc_planners::atlas::Override;
 use seasonc_planners::strate::Recipes;
 use seasonc_runtime::rules::RuleError;
 
@@ -36,6 +40,8 @@ pub struct Checked {
     pub store: Store,
     /// Missing if no season was asked for, or if its file is wrong.
     pub season: Option<SeasonFile>,
+    /// By body.
+    pub overrides: BTreeMap<String, Vec<Override>>,
     pub rules: Rules,
     pub strate_recipes: Recipes,
     pub wishes: recipe::Wishes,
@@ -92,6 +98,8 @@ pub fn check(project: &Project, season: Option<&str>, access: Access) -> Result<
     let (found, census) = outcome?;
     diagnostics.extend(found.into_iter().chain(note));
 
+    let overrides = masks::read(store.connection(), project, &listing, &rules, &mut diagnostics)?;
+
     let own_checks = checks::own_names(project);
     diagnostics.extend(
         own_checks.iter().flat_map(|name| checks::own(store.connection_mut(), project, name)),
@@ -101,8 +109,16 @@ pub fn check(project: &Project, season: Option<&str>, access: Access) -> Result<
     let strate_recipes = strates::recipes(&rules, &mut diagnostics);
     let descent =
         season.as_ref().map(|season| strates::check_descent(&rules, &strate_recipes, season));
-    let mut checked =
-        Checked { store, season, rules, strate_recipes, wishes, diagnostics: Vec::new(), census };
+    let mut checked = Checked {
+        store,
+        season,
+        overrides,
+        rules,
+        strate_recipes,
+        wishes,
+        diagnostics: Vec::new(),
+        census,
+    };
     diagnostics.extend(descent.into_iter().flatten().map(|finding| checked.diagnose(finding)));
     checked.diagnostics =
         diagnostics.into_iter().map(|diagnostic| checked.apply_deny(diagnostic)).collect();

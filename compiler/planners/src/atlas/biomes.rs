@@ -1,8 +1,9 @@
 //! Each cell's biome, from the first rule that holds there.
 
-use seasonc_runtime::atlas::{Biome, Water};
+use seasonc_runtime::atlas::{Biome, Grid, Water};
 use seasonc_runtime::noise::Fractal;
 
+use super::Override;
 use super::body::Brief;
 use super::cells::vectorised;
 use super::ground::Ground;
@@ -13,6 +14,8 @@ pub(super) const RAIN_STEP: f32 = 0.005;
 const LATITUDE_STEP: f32 = 0.5;
 /// Land this little above the sea is shore.
 const SHORE_M: f32 = 25.0;
+/// The noise on the climate is worked out at about this many points.
+const RIPPLE_POINTS: usize = 14_000;
 
 /// Rain in steps, which takes a quarter of the memory.
 pub(super) fn rain_classes(rain: Vec<f32>) -> Vec<u8> {
@@ -101,24 +104,28 @@ pub(super) fn choose(
         biomes[run.cells()].fill(masks.biome([Water::Sea as u8, 0, 0, latitude, 0]));
     }
 
-    let mut ripples = Ripples::new(brief, ground);
+    let ripples = Ripples::new(brief, grid);
+    let (usual_m, per_relief) = (ground.land_heights.at(50), 1.0 / ground.relief_m());
     let mut classes = [(); 3].map(|()| vec![0; grid.width()]);
     for (y, run) in ground.land_rows() {
         let (cells, count) = (run.cells(), run.length as usize);
-        let noise = &ripples.row(y)[grid.xy(cells.start).0..][..count];
+        let (rows, share) = ripples.around(y);
+        let [north, south] = rows.map(|row| &row[cells.start - y * grid.width()..][..count]);
         let coldness = brief.coldness_deg(grid.latitude(y));
         let sway_deg = ((grid.bounds().north - grid.bounds().south) as f32 / 12.0).min(6.0);
         let [reliefs, latitudes, rains] = classes.each_mut().map(|row| &mut row[..count]);
         let (heights, slopes, rain) =
             (&ground.heights[cells.clone()], &slopes[cells.clone()], &rain[cells.clone()]);
         vectorised!(for x in 0..count {
-            let height = heights[x];
+            let (height, noise) = (heights[x], north[x] + (south[x] - north[x]) * share);
+            // High ground is a little colder and wetter, so the belts' edges follow the valleys.
+            let noise = noise + (0.8 * (height - usual_m) * per_relief).clamp(-0.15, 0.15);
             reliefs[x] = u8::from(height < ground.shore_m + SHORE_M) * Relief::Shore as u8
                 + u8::from(height < basin_m) * Relief::Basin as u8
                 + u8::from((height > upland_m) | (slopes[x] > steep)) * Relief::Upland as u8
                 + u8::from(height > alpine_m) * Relief::Alpine as u8;
-            latitudes[x] = class((coldness + sway_deg * noise[x]) / LATITUDE_STEP);
-            rains[x] = class(f32::from(rain[x]) * (1.0 + 0.3 * noise[x]));
+            latitudes[x] = class((coldness + sway_deg * noise) / LATITUDE_STEP);
+            rains[x] = class(f32::from(rain[x]) * (1.0 + 0.3 * noise));
         });
         for (x, cell) in cells.enumerate() {
             biomes[cell] =
@@ -128,32 +135,44 @@ pub(super) fn choose(
     biomes
 }
 
-/// Noise that breaks up the edges of the climate's belts, a row at a time.
-struct Ripples<'a> {
-    ground: &'a Ground<'a>,
-    fractal: Fractal,
-    axes: [Vec<f32>; 3],
-    values: Vec<f32>,
-    y: Option<usize>,
+/// Noise that breaks up the edges of the climate's belts, on a lattice that is coarser than the grid.
+struct Ripples {
+    /// Cells from one point of the lattice to the next.
+    stride: usize,
+    /// Each row of the lattice, filled in for every column of the grid.
+    rows: Vec<Vec<f32>>,
 }
 
-impl<'a> Ripples<'a> {
-    fn new(brief: &Brief, ground: &'a Ground) -> Self {
-        let frequency = (22.0 / ground.grid.area_m2().sqrt()) as f32;
-        let fractal = Fractal::new(brief.input.seed.named("climate"), [frequency; 3], 4);
-        let row = vec![0.0; ground.grid.width()];
-        Self { ground, fractal, axes: [(); 3].map(|()| row.clone()), values: row, y: None }
+impl Ripples {
+    fn new(brief: &Brief, grid: &Grid) -> Self {
+        let frequency = (22.0 / grid.area_m2().sqrt()) as f32;
+        let fractal = Fractal::new(brief.input.seed.named("climate"), [frequency; 3], 3);
+        let stride = (grid.cells() / RIPPLE_POINTS).isqrt().max(1);
+        let (width, points) = (grid.width(), |cells: usize| cells.div_ceil(stride) + 1);
+        let column = |x: usize| if grid.wraps() { x % width } else { x };
+        let row = |y: usize| {
+            let y = (y * stride).min(grid.height() - 1);
+            let positions = (0..points(width)).map(|x| grid.position_xy(column(x * stride), y));
+            let [xs, ys, zs] =
+                [0, 1, 2].map(|axis| Vec::from_iter(positions.clone().map(|at| at[axis] as f32)));
+            let (mut values, mut row) = (vec![0.0; xs.len()], vec![0.0; width]);
+            fractal.fill(&xs, &ys, &zs, &mut values);
+            for (cells, ends) in row.chunks_mut(stride).zip(values.windows(2)) {
+                let rise = (ends[1] - ends[0]) / stride as f32;
+                cells
+                    .iter_mut()
+                    .zip(0_u16..)
+                    .for_each(|(cell, x)| *cell = ends[0] + rise * f32::from(x));
+            }
+            row
+        };
+        Self { stride, rows: (0..points(grid.height())).map(row).collect() }
     }
 
-    fn row(&mut self, y: usize) -> &[f32] {
-        if self.y.replace(y) != Some(y) {
-            let [xs, ys, zs] = &mut self.axes;
-            for x in 0..self.values.len() {
-                [xs[x], ys[x], zs[x]] = self.ground.grid.position_xy(x, y).map(|at| at as f32);
-            }
-            self.fractal.fill(xs, ys, zs, &mut self.values);
-        }
-        &self.values
+    /// The rows north and south of one of the grid, and how far it lies between them.
+    fn around(&self, y: usize) -> ([&[f32]; 2], f32) {
+        let north = y / self.stride;
+        ([&self.rows[north], &self.rows[north + 1]], (y % self.stride) as f32 / self.stride as f32)
     }
 }
 
@@ -182,13 +201,23 @@ pub(super) fn legend(brief: &Brief, raster: &[u8]) -> Vec<Biome> {
     (1..=u8::MAX).filter(|&code| is_present[usize::from(code)]).map(biome).collect()
 }
 
-/// The `override` raster.
-pub(super) fn influences(masks: &[Vec<u8>], water: &[u8]) -> Vec<u8> {
+/// The `override` raster. Each mask is stretched over the whole map.
+pub(super) fn influences(grid: &Grid, overrides: &[Override], water: &[u8]) -> Vec<u8> {
     let mut raster = vec![0; water.len()];
-    for (mask, code) in masks.iter().zip(1..=u8::MAX) {
-        for ((cell, &within), &water) in raster.iter_mut().zip(mask).zip(water) {
-            *cell = if within != 0 && water != Water::Outside as u8 { code } else { *cell };
+    for (mask, code) in overrides.iter().zip(1..=u8::MAX) {
+        // The first cell whose centre is past the start of a pixel.
+        let cell = |pixel: u32, pixels: u32, cells: usize| {
+            let (pixel, pixels) = (u64::from(pixel), u64::from(pixels));
+            ((2 * pixel * cells as u64 + pixels - 1) / (2 * pixels)) as usize
+        };
+        for run in &mask.runs {
+            let (x, y) = (run.start % mask.width, run.start / mask.width);
+            let [west, east] = [x, x + run.length].map(|x| cell(x, mask.width, grid.width()));
+            let [north, south] = [y, y + 1].map(|y| cell(y, mask.height, grid.height()));
+            (north..south).for_each(|y| raster[y * grid.width()..][west..east].fill(code));
         }
     }
+    let outside = raster.iter_mut().zip(water).filter(|(_, water)| **water == Water::Outside as u8);
+    outside.for_each(|(code, _)| *code = 0);
     raster
 }

@@ -4,7 +4,7 @@ use seasonc_runtime::atlas::{Body, MAX_CELLS, Topology, wrap_longitude};
 use seasonc_runtime::season::Packed;
 
 use super::rules::{Limits, PlanetClass, Rainfall, Register, Role};
-use super::{Input, Rasters, Rules, Surface};
+use super::{Input, Override, Rasters, Rules, Surface};
 use crate::{Finding, Severity};
 
 /// All that the stages are told.
@@ -69,8 +69,9 @@ impl<'a> Brief<'a> {
             // Drawn by name, so that a new register takes few bodies from the others.
             None => rules.registers.iter().max_by_key(|row| input.seed.named(&row.register)),
         };
-        let influence =
-            |id: &String| look.row("overrides", id, &rules.influences, |row| &row.override_id);
+        let influence = |mask: &Override| {
+            look.row("overrides", &mask.token, &rules.influences, |row| &row.override_id)
+        };
         let influences = input.overrides.iter().filter_map(influence).cloned().collect();
         for (name, value) in &input.thresholds {
             if let Some(row) = look.row(name, name, &rules.thresholds, |row| &row.name)
@@ -90,7 +91,7 @@ impl<'a> Brief<'a> {
             look.fail("bad-heightmap", "heightmap", "its map has no possible size".into(), hint);
         }
         assert_eq!(rasters.heights.len(), cells, "the heights must fill the surface");
-        assert_eq!(rasters.masks.len(), input.overrides.len(), "each override needs a mask");
+
         if rasters.heights.iter().fold(false, |any, height| any | (height.abs() > MAX_HEIGHT_M)) {
             let message = "it has heights beyond ±1,000 km".into();
             look.fail("bad-heightmap", "heightmap", message, "check its encoding and units".into());
@@ -117,6 +118,11 @@ impl<'a> Brief<'a> {
     /// The latitude whose climate a place has, from 0 up.
     pub fn coldness_deg(&self, latitude: f64) -> f32 {
         (latitude.abs() as f32 + self.class.colder_deg).max(0.0)
+    }
+
+    /// Whether water is ice at that latitude.
+    pub fn is_frozen(&self, latitude: f64) -> bool {
+        f64::from(self.coldness_deg(latitude)) >= self.limits.ice_latitude_deg
     }
 
     /// A settlement's full id.

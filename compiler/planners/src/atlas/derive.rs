@@ -80,7 +80,7 @@ pub(super) fn derive(
 }
 
 fn tiles(brief: &Brief, land: &Geography) -> Vec<RasterTile> {
-    let (id, grid, masks) = (&brief.input.body_id, land.grid(), brief.rasters.masks);
+    let (id, grid, masks) = (&brief.input.body_id, land.grid(), &brief.input.overrides);
     let mut tiles = vectorised!(RasterTile::encode(id, Channel::Height, grid, land.ground.heights));
     tiles.extend(RasterTile::encode(id, Channel::Water, grid, &land.water.codes));
     tiles.extend(RasterTile::encode(id, Channel::Biome, grid, &land.biomes));
@@ -91,7 +91,7 @@ fn tiles(brief: &Brief, land: &Geography) -> Vec<RasterTile> {
         &land.provinces.raster
     )));
     if !masks.is_empty() {
-        let influences = biomes::influences(masks, &land.water.codes);
+        let influences = biomes::influences(grid, masks, &land.water.codes);
         tiles.extend(RasterTile::encode(id, Channel::Override, grid, &influences));
     }
     tiles

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use seasonc_runtime::Seed;
-use seasonc_runtime::atlas::Attractor;
+use seasonc_runtime::atlas::{Attractor, Run};
 use serde::Serialize;
 
 use super::Decisions;
@@ -33,8 +33,8 @@ pub struct Input {
     pub orographic_strength: Option<f32>,
     /// Values in place of those in `thresholds.csv`.
     pub thresholds: BTreeMap<String, f64>,
-    /// The token of each of the [`Rasters::masks`]. Later ones lie over earlier ones.
-    pub overrides: Vec<String>,
+    /// Later ones lie over earlier ones.
+    pub overrides: Vec<Override>,
     /// A register of `naming_registers.csv`. Without one, it is rolled.
     pub naming_register: Option<String>,
     /// Authored names that no generated one may take, besides its own and its cities'.
@@ -61,6 +61,19 @@ pub struct Input {
     pub corporations: BTreeMap<String, f32>,
     /// What was approved.
     pub lock: Option<Decisions>,
+}
+
+/// An authored influence, and the picture of where it lies.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Override {
+    /// A token of `biome_overrides.csv`.
+    pub token: String,
+    /// The picture's columns.
+    pub width: u32,
+    /// Its rows.
+    pub height: u32,
+    /// Its marked pixels.
+    pub runs: Vec<Run>,
 }
 
 /// The size and place of a heightmap.
@@ -148,8 +161,6 @@ pub struct Rasters<'a> {
     pub rain_shares: Option<&'a [f32]>,
     /// The terrane of each cell, from the terrain's maker.
     pub terranes: Option<Terranes<'a>>,
-    /// Where each of the input's overrides lies: non-zero within it.
-    pub masks: &'a [Vec<u8>],
 }
 
 /// The tectonic regions of generated terrain.

@@ -32,7 +32,7 @@ mod water;
 
 pub use check::{Violation, check};
 pub use decisions::{Choice, Decisions, Generated, Report, Seat, Spot};
-pub use input::{City, Flat, Input, Pin, Rasters, Surface, Terranes};
+pub use input::{City, Flat, Input, Override, Pin, Rasters, Surface, Terranes};
 pub use rules::Rules;
 use seasonc_runtime::atlas::AtlasPlan;
 pub use water::drainage_of;

@@ -213,7 +213,7 @@ pub(super) enum Relief {
 }
 
 #[derive(Deserialize)]
-struct Override {
+struct OverrideRow {
     r#override: String,
     name: String,
     colour: Rgb,
@@ -270,7 +270,7 @@ impl Rules {
 
     /// Reads the tables, and checks them against each other.
     pub fn new(tables: &RuleTables) -> Result<Self, RuleError> {
-        let influence = |row: Override| Influence {
+        let influence = |row: OverrideRow| Influence {
             override_id: row.r#override,
             name: row.name,
             colour: row.colour.0,

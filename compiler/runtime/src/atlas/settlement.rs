@@ -233,7 +233,7 @@ text_enum! {
     pub enum CrossingKind {
         /// Through a small river.
         Ford = "ford",
-        /// Over a larger one.
+        /// Over a larger one, or a strait.
         Bridge = "bridge",
         /// Across the largest, or a lake.
         Ferry = "ferry",
@@ -243,10 +243,10 @@ text_enum! {
 /// A place where a road meets water.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Crossing {
-    /// The cell of the river or lake.
+    /// A cell of the water.
     pub cell: u32,
     /// How it gets over.
     pub kind: CrossingKind,
-    /// The id of the river segment or lake.
+    /// The id of the river segment, lake or sea.
     pub water_body_id: u32,
 }

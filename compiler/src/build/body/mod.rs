@@ -54,7 +54,7 @@ impl Bodies {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Option<Self>> {
         let tables = &checked.rules.tables;
-        let mut all = read::bodies(checked.store.connection(), world_seed, lock, faults)?;
+        let mut all = read::bodies(checked, world_seed, lock, faults)?;
         let city_rules = CityRules::new(tables)
             .map_err(|error| faults.push(checked.rules.diagnose(&error)))
             .ok();
@@ -121,7 +121,6 @@ impl Bodies {
                 heights: &terrain.heights,
                 rain_shares: Some(&terrain.rain_shares),
                 terranes,
-                ..rasters
             };
             land = Land::Generated(&order.recipe, terrain);
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use rusqlite::{Connection, Row};
+use rusqlite::Row;
 use seasonc_planners::atlas::{City, Flat, Input, Pin, Surface};
 use seasonc_runtime::Seed;
 use seasonc_runtime::atlas::Attractor;
@@ -11,6 +11,7 @@ use seasonc_runtime::atlas::Attractor;
 use super::{BodyInput, Terrain};
 
 use crate::diagnostics::Diagnostic;
+use crate::ingest::Checked;
 use crate::review::lock::{Lock, LockedBody, RolledAge};
 use crate::store::{all, sql};
 use crate::text::slug;
@@ -28,12 +29,12 @@ struct CityRow {
 
 /// Every body, in the order of their ids, with what the lock keeps of it.
 pub fn bodies(
-    database: &Connection,
+    checked: &Checked,
     world_seed: u64,
     lock: &Lock,
     faults: &mut Vec<Diagnostic>,
 ) -> Result<Vec<BodyInput>> {
-    let mut aliases = Aliases::new();
+    let (database, mut aliases) = (checked.store.connection(), Aliases::new());
     for (id, alias) in
         all(database, sql!("inputs/aliases"), |row| <(String, String)>::try_from(row))?
     {
@@ -55,11 +56,12 @@ pub fn bodies(
         let former_ids = former_ids(&names, &mut claimed);
         let ids: Vec<&str> = std::iter::once(id).chain(&former_ids).map(String::as_str).collect();
         let cities = cities.remove(id).unwrap_or_default();
+        let overrides = checked.overrides.get(id).cloned().unwrap_or_default();
         match lock.body(&ids, world_seed) {
             Ok(locked) => locked.into_iter().for_each(|locked| body.keep(locked)),
             Err(fault) => faults.push(*fault),
         }
-        body.atlas.reserved_names = names;
+        (body.atlas.reserved_names, body.atlas.overrides) = (names, overrides);
         body.settle(cities, &mut aliases);
     }
     Ok(bodies)

@@ -8,11 +8,7 @@ use crate::atlas::cells::sort_key;
 use crate::atlas::tests::terrain::{Shape, grids};
 
 /// The oracle: Barnes's priority-flood, from these terminals.
-pub(in crate::atlas) fn priority_flood(
-    grid: &Grid,
-    heights: &[f32],
-    terminals: &[bool],
-) -> Vec<f32> {
+fn priority_flood(grid: &Grid, heights: &[f32], terminals: &[bool]) -> Vec<f32> {
     let (mut filled, mut seen) = (heights.to_vec(), terminals.to_vec());
     let shore = (0..grid.cells()).filter(|&cell| terminals[cell] && !heights[cell].is_nan());
     let mut queue: BinaryHeap<_> =

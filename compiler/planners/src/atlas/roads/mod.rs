@@ -12,9 +12,9 @@ use seasonc_runtime::atlas::{
 use seasonc_runtime::season::Packed;
 
 use self::links::Town;
-use self::search::{Medium, Surveyor, river_met};
+use self::search::{Surveyor, river_met, strait_met};
 use super::body::Brief;
-use super::cells::{RunMap, chord_m2, nearest, patches, runs};
+use super::cells::{RunMap, patches, runs};
 use super::geography::Geography;
 
 /// Links the settlements, the busiest links first so that lesser ones can share their stretches.
@@ -26,10 +26,7 @@ pub(super) fn lay(brief: &Brief, land: &Geography, settlements: &[Settlement]) -
     let (mut surveyor, mut roads) = (Surveyor::new(brief, land), Vec::new());
     for link in links::choose(&towns) {
         let [from, to] = link.towns.map(|town| &towns[town]);
-        let cells = match from.landmass == to.landmass {
-            true => surveyor.way(from.cell, to.cell, Medium::Land),
-            false => voyage(land, &mut surveyor, from, to),
-        };
+        let cells = surveyor.way(from.cell, to.cell, from.landmass != to.landmass);
         let cells = cells.expect("towns are linked only within reach of each other");
         surveyor.build(&cells);
         for (is_sea, cells) in legs(land, &cells) {
@@ -77,27 +74,6 @@ fn towns<'a>(land: &Geography, settlements: &'a [Settlement]) -> (Vec<Town>, Vec
     cells.into_iter().map(town).unzip()
 }
 
-/// A way from a town to its coast, over the sea that is nearest to both, and on to the other.
-fn voyage(land: &Geography, surveyor: &mut Surveyor, from: &Town, to: &Town) -> Option<Vec<u32>> {
-    let grid = land.grid();
-    let ports = land
-        .ground
-        .seas
-        .iter()
-        .map(|sea| [from, to].map(|town| nearest(grid, sea.iter().copied(), town.position)));
-    let inland_m = |town: &Town, port: usize| chord_m2(town.position, grid.position(port)).sqrt();
-    let [near, far] =
-        ports.min_by_key(|&[near, far]| (inland_m(from, near) + inland_m(to, far)).to_bits())?;
-    let by_those_ports = |surveyor: &mut Surveyor| {
-        let mut cells = surveyor.way(from.cell, near, Medium::Either)?;
-        cells.extend(&surveyor.way(near, far, Medium::Sea)?[1..]);
-        cells.extend(&surveyor.way(far, to.cell, Medium::Either)?[1..]);
-        Some(cells)
-    };
-    // No-data may cut that sea off from both.
-    by_those_ports(surveyor).or_else(|| surveyor.way(from.cell, to.cell, Medium::Either))
-}
-
 /// Cuts a way at each shore, and says which pieces are at sea. Those begin and end ashore.
 fn legs<'a>(land: &Geography, cells: &'a [u32]) -> Vec<(bool, &'a [u32])> {
     let is_sea = |&cell: &u32| land.water.codes[cell as usize] == Water::Sea as u8;
@@ -129,6 +105,14 @@ fn crossings(brief: &Brief, land: &Geography, cells: &[u32], path: &CellPath) ->
     let end = cells[cells.len() - 1] as usize;
     for (pair, &direction) in cells.windows(2).zip(&path.steps) {
         let (from, to) = (pair[0] as usize, pair[1] as usize);
+        if let Some(cell) = strait_met(land, from, to, direction.into()) {
+            let bridge = |water_body_id| Crossing {
+                cell: cell as u32,
+                kind: CrossingKind::Bridge,
+                water_body_id,
+            };
+            crossings.extend(land.water.ids.get(cell).map(bridge));
+        }
         let is_lake = land.water.codes[to] == Water::Lake as u8;
         let met = match land.water.ids.get(to).filter(|_| is_lake) {
             Some(lake) => Some((to, CrossingKind::Ferry, lake)),

@@ -1,7 +1,8 @@
 //! Cheap ways over the map.
 //!
 //! The search is A* with an estimate that is the usual cost of the distance left, not the least.
-//! It looks at a narrow band of cells, and widens only before an obstacle. It settles no cell twice.
+//! It looks at a narrow band of cells, and widens only before an obstacle. A search that spends its
+//! budget goes on in more of a hurry, and none settles a cell twice.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,11 +16,21 @@ use crate::atlas::geography::Geography;
 /// Costs are in metres of level, open ground. A road that is already there costs this share.
 const REUSE: f32 = 0.45;
 const LAKE: f32 = 6.0;
+const STRAIT: f32 = 12.0;
 /// What the median slope adds. Steeper ones add more than in proportion.
 const CLIMB: f32 = 0.9;
 /// Ships keep off the shore, and away from the ice.
-const INSHORE: f32 = 1.5;
-const PACK_ICE: f32 = 3.0;
+const OPEN_SEA: f32 = 1.3;
+const INSHORE: f32 = 1.8;
+const PACK_ICE: f32 = 4.0;
+/// Putting to sea costs as much as so many cells, which keeps a way from hopping between islands.
+const PORT: f32 = 8.0;
+/// What the estimate takes a metre to cost.
+const USUAL: f32 = 2.1;
+/// A search may reach so many cells for each that lies between its ends, and so many more. Then
+/// its estimates grow by a factor, and its budget doubles.
+const BUDGET: [usize; 2] = [16, 600];
+const HURRY: f32 = 1.3;
 
 /// What a cell's mark holds, above the direction that it was reached by.
 const REACHED: u8 = 8;
@@ -27,20 +38,13 @@ const SETTLED: u8 = 16;
 const NEAR_PASS: u8 = 32;
 const BUILT: u8 = 64;
 
-/// Where a way may run.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Medium {
-    Land,
-    Sea,
-    Either,
-}
-
 pub(super) struct Surveyor<'a> {
     brief: &'a Brief<'a>,
     land: &'a Geography<'a>,
     /// What a metre costs in each biome.
     going: [f32; 256],
     per_slope: f32,
+    frozen_rows: Vec<bool>,
     marks: Vec<u8>,
     /// The least cost so far of each cell that was reached.
     costs: Vec<f32>,
@@ -69,6 +73,7 @@ impl<'a> Surveyor<'a> {
             land,
             going,
             per_slope,
+            frozen_rows: (0..grid.height()).map(|y| brief.is_frozen(grid.latitude(y))).collect(),
             marks,
             costs,
             reached: Vec::new(),
@@ -82,8 +87,8 @@ impl<'a> Surveyor<'a> {
     }
 
     /// The cells of a way, both ends included, if there is one.
-    pub fn way(&mut self, from: usize, to: usize, medium: Medium) -> Option<Vec<u32>> {
-        let found = self.search(from, to, medium).then(|| {
+    pub fn way(&mut self, from: usize, to: usize, may_sail: bool) -> Option<Vec<u32>> {
+        let found = self.search(from, to, may_sail).then(|| {
             let back = |&cell: &usize| {
                 let step = DIRECTIONS[usize::from(self.marks[cell] & 7) ^ 4];
                 self.land.grid().offset(cell, step).filter(|_| cell != from)
@@ -98,14 +103,20 @@ impl<'a> Surveyor<'a> {
         found
     }
 
-    fn search(&mut self, from: usize, to: usize, medium: Medium) -> bool {
+    fn search(&mut self, from: usize, to: usize, may_sail: bool) -> bool {
         let (grid, codes) = (self.land.grid(), &self.land.water.codes);
-        let (goal, usual) = (grid.position(to), if medium == Medium::Sea { 1.3 } else { 2.0 });
+        let (goal, cell_m) = (grid.position(to), self.land.ground.cell_m2.sqrt() as f32);
+        let entry = |cell: usize, position: [f64; 3], cost: f32, rate: f32| {
+            let estimate = cost + rate * (chord_m2(position, goal) as f32).sqrt();
+            Reverse(u64::from(estimate.to_bits()) << 32 | cell as u64)
+        };
+        let cells_apart = (chord_m2(grid.position(from), goal) as f32).sqrt() / cell_m;
+        let (mut rate, mut budget) = (USUAL, BUDGET[0] * cells_apart as usize + BUDGET[1]);
         self.costs[from] = 0.0;
         self.reached.push(from as u32);
         self.open.push(Reverse(from as u64));
-        while let Some(Reverse(entry)) = self.open.pop() {
-            let cell = entry as u32 as usize;
+        while let Some(Reverse(best)) = self.open.pop() {
+            let cell = best as u32 as usize;
             if cell == to {
                 return true;
             } else if self.marks[cell] & SETTLED != 0 {
@@ -114,16 +125,17 @@ impl<'a> Surveyor<'a> {
             self.marks[cell] |= SETTLED;
             let (x, y) = grid.xy(cell);
             let steps_m = grid.steps_m(y);
+            let embarking = if codes[cell] == Water::Sea as u8 { 0.0 } else { PORT * cell_m };
             for (direction, (east, south)) in DIRECTIONS.into_iter().enumerate() {
                 let next_y = y as i64 + i64::from(south);
                 let Some(next) = grid.cell(x as i64 + i64::from(east), next_y) else { continue };
                 let (mark, is_sea) = (self.marks[next], codes[next] == Water::Sea as u8);
-                let barred = if is_sea { Medium::Land } else { Medium::Sea };
-                if mark & SETTLED != 0 || medium == barred || codes[next] == Water::Outside as u8 {
+                if mark & SETTLED != 0 || is_sea && !may_sail || codes[next] == Water::Outside as u8
+                {
                     continue;
                 }
                 let step = match is_sea {
-                    true => self.sail(next, next_y as usize, medium) * steps_m[direction],
+                    true => self.sail(next, next_y as usize) * steps_m[direction] + embarking,
                     false => self.drive(cell, next, direction, steps_m),
                 };
                 let cost = self.costs[cell] + step;
@@ -136,8 +148,13 @@ impl<'a> Surveyor<'a> {
                     (mark & !7 | REACHED | direction as u8, cost);
                 let position =
                     grid.position_xy(next - next_y as usize * grid.width(), next_y as usize);
-                let estimate = cost + usual * (chord_m2(position, goal) as f32).sqrt();
-                self.open.push(Reverse(u64::from(estimate.to_bits()) << 32 | next as u64));
+                self.open.push(entry(next, position, cost, rate));
+            }
+            if self.reached.len() > budget {
+                (rate, budget) = (rate * HURRY, 2 * budget);
+                let cells = self.open.drain().map(|Reverse(old)| old as u32 as usize);
+                self.open =
+                    cells.map(|at| entry(at, grid.position(at), self.costs[at], rate)).collect();
             }
         }
         false
@@ -145,16 +162,15 @@ impl<'a> Surveyor<'a> {
 
     /// What a metre of sea costs.
     #[inline]
-    fn sail(&self, cell: usize, y: usize, medium: Medium) -> f32 {
+    fn sail(&self, cell: usize, y: usize) -> f32 {
         let (codes, width) = (&self.land.water.codes, self.land.grid().width());
         let beside = [cell.wrapping_sub(width), cell.wrapping_sub(1), cell + 1, cell + width];
-        let is_inshore = beside.iter().any(|&other| codes.get(other) != Some(&(Water::Sea as u8)));
-        let coldness = self.brief.coldness_deg(self.land.grid().latitude(y));
-        match medium {
-            Medium::Sea if f64::from(coldness) > self.brief.limits.ice_latitude_deg => PACK_ICE,
-            Medium::Sea if is_inshore => INSHORE,
-            Medium::Sea => 1.0,
-            _ => LAKE,
+        if self.frozen_rows[y] {
+            PACK_ICE
+        } else if beside.iter().any(|&other| codes.get(other) != Some(&(Water::Sea as u8))) {
+            INSHORE
+        } else {
+            OPEN_SEA
         }
     }
 
@@ -174,8 +190,31 @@ impl<'a> Surveyor<'a> {
         };
         let toll = river_met(land, from, to, direction)
             .map_or(0.0, |(_, river)| (river.flow_percent as f32 / 100.0).sqrt() * steps_m[2]);
-        length_m * rate * if mark & BUILT != 0 { REUSE } else { 1.0 } + toll
+        let strait = strait_met(land, from, to, direction).map_or(0.0, |_| STRAIT);
+        length_m * (rate + strait) * if mark & BUILT != 0 { REUSE } else { 1.0 } + toll
     }
+}
+
+/// The two cells that a diagonal step passes between.
+#[inline]
+fn flanks(land: &Geography, from: usize, to: usize, direction: usize) -> Option<[usize; 2]> {
+    let width = land.grid().width();
+    (direction % 2 == 1)
+        .then(|| if to > from { [from + width, to - width] } else { [from - width, to + width] })
+}
+
+/// A cell of the sea or the lake that a step over ground slips across, where it is narrowest.
+#[inline]
+pub(super) fn strait_met(
+    land: &Geography,
+    from: usize,
+    to: usize,
+    direction: usize,
+) -> Option<usize> {
+    let [a, b] = flanks(land, from, to, direction)?;
+    let is_standing =
+        |cell: usize| [Water::Sea as u8, Water::Lake as u8].contains(&land.water.codes[cell]);
+    (is_standing(a) && is_standing(b) && !is_standing(from) && !is_standing(to)).then_some(a)
 }
 
 /// The river that a step enters, or slips across between two of its cells, and a cell of it.
@@ -186,24 +225,15 @@ pub(super) fn river_met<'a>(
     to: usize,
     direction: usize,
 ) -> Option<(usize, &'a RiverSegment)> {
-    let (codes, width) = (&land.water.codes, land.grid().width());
-    let is_river = |cell: usize| codes[cell] == Water::River as u8;
-    let cell = if is_river(to) {
-        to
-    } else if direction % 2 == 1 {
-        let (a, b) =
-            if to > from { (from + width, to - width) } else { (from - width, to + width) };
-        if !(is_river(a) && is_river(b)) {
-            return None;
-        }
-        let flows = |from: usize, to: usize| {
-            let is_carried =
-                || land.rivers.at(from).is_some_and(|river| river.course == Course::Carried);
-            land.water.directions.receiver(from) == to || is_carried()
-        };
-        [(a, b), (b, a)].into_iter().find(|&(from, to)| flows(from, to))?.0
-    } else {
-        return None;
-    };
-    Some((cell, land.rivers.at(cell)?))
+    let is_river = |cell: usize| land.water.codes[cell] == Water::River as u8;
+    if is_river(to) {
+        return Some((to, land.rivers.at(to)?));
+    }
+    let [a, b] = flanks(land, from, to, direction).filter(|&[a, b]| is_river(a) && is_river(b))?;
+    [(a, b), (b, a)].into_iter().find_map(|(above, below)| {
+        let river = land.rivers.at(above)?;
+        let flows =
+            land.water.directions.receiver(above) == below || river.course == Course::Carried;
+        flows.then_some((above, river))
+    })
 }

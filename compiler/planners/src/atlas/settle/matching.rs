@@ -99,7 +99,7 @@ pub(super) fn seat(
 
 /// The pairs of a row and a column with the greatest total weight. Weights are above zero, and a
 /// pair without one is never made.
-pub(super) fn assign(
+pub(in crate::atlas) fn assign(
     rows: usize,
     columns: usize,
     weight: impl Fn(usize, usize) -> Option<i64>,

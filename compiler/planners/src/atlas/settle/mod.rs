@@ -9,6 +9,8 @@ mod synthetic;
 
 use std::collections::BTreeMap;
 
+#[cfg(test)]
+pub(super) use matching::assign;
 pub(super) use roster::city_of;
 use seasonc_runtime::atlas::{
     Attractor, Grid, Holding, Placement, SyntheticReason, is_contested, wrap_longitude,

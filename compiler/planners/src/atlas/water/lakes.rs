@@ -48,8 +48,7 @@ impl Site<'_> {
     fn may_hold_water(&self, basin: usize) -> bool {
         let latitude =
             self.ground.grid.latitude(self.ground.grid.xy(self.basins.pits[basin] as usize).1);
-        !self.brief.is_dry()
-            && f64::from(self.brief.coldness_deg(latitude)) < self.brief.limits.ice_latitude_deg
+        !self.brief.is_dry() && !self.brief.is_frozen(latitude)
     }
 
     fn body(&self, basin: usize, kind: WaterKind, level_m: f32, cells: Vec<Run>) -> WaterBody {

@@ -24,8 +24,7 @@ pub(in crate::atlas) fn mark_wet_ground(
         return;
     }
     let (grid, limits) = (&ground.grid, &brief.limits);
-    let is_thawed =
-        |y: usize| f64::from(brief.coldness_deg(grid.latitude(y))) < limits.ice_latitude_deg;
+    let is_thawed = |y: usize| !brief.is_frozen(grid.latitude(y));
 
     let level = ground.land_slopes.at(12).min(WETLAND_SLOPE);
     let least_flow = limits.wetland_flow_share as f32 * flow.threshold;

@@ -4,7 +4,7 @@ use super::chains::{chains, smoothed};
 use super::{Layer, Map};
 use crate::export::draw::{Canvas, Colour, Pen, Point};
 
-pub const PROVINCE_PEN: Pen = Pen::new(Colour::hex(0x4a3340).alpha(0.3), 0.8);
+pub const PROVINCE_PEN: Pen = Pen::new(Colour::hex(0x4a3340).alpha(0.34), 0.9);
 pub const REALM_PEN: Pen = Pen::new(Colour::hex(0x43283a).alpha(0.85), 1.5).dashed(6.0, 4.0);
 const LOCATION_PEN: Pen = Pen::new(Colour::hex(0x4a3340).alpha(0.16), 0.6);
 

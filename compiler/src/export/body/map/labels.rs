@@ -42,11 +42,13 @@ pub fn draw(
     room: Room,
     canvas: &mut Canvas,
 ) {
-    let mut labeller = Labeller { map, relief, room, canvas, scale: map.view.weight().max(0.8) };
+    let mut labeller =
+        Labeller { map, relief, room, canvas, scale: (1.1 * map.view.weight()).max(0.85) };
     towns.iter().for_each(|town| labeller.town(town));
     let plan = map.atlas.plan();
     let features = |kind| plan.names.iter().filter(move |feature| feature.kind == kind);
     features(FeatureKind::Sea).for_each(|sea| labeller.sea(sea));
+    features(FeatureKind::Range).for_each(|range| labeller.range(range));
     if layers.contains(&Layer::Realms) && plan.realms.len() > 1 {
         (0..plan.realms.len()).for_each(|realm| labeller.realm(realm));
     }
@@ -56,8 +58,7 @@ pub fn draw(
             .chain(features(FeatureKind::Valley))
             .for_each(|river| labeller.river(river, &stems));
     }
-    features(FeatureKind::Range).for_each(|range| labeller.range(range));
-    features(FeatureKind::Lake).take(14).for_each(|lake| labeller.lake(lake));
+    features(FeatureKind::Lake).take(10).for_each(|lake| labeller.lake(lake));
     features(FeatureKind::Basin).for_each(|basin| labeller.basin(basin));
 }
 
@@ -214,7 +215,7 @@ impl Labeller<'_> {
         }
     }
 
-    /// Over dry land, near the middle of the realm.
+    /// Near the middle of the realm, and mostly over its land.
     fn realm(&mut self, realm: usize) {
         let (map, plan) = (self.map, self.map.atlas.plan());
         let held =
@@ -236,17 +237,17 @@ impl Labeller<'_> {
         let ink = realm_colour(realm).scaled(0.62).alpha(0.9);
         let style = self.style(Font::Serif, size, ink).tracked(size / 4.0).haloed(HALO.alpha(0.45));
         let text = plan.realms[realm].realm_id.to_uppercase();
+        // Whether the land under a part of the name is the realm's own, unless that is sea.
         let is_own = |[x, y]: Point, step: i8| {
             let [x, y] = map.view.point([x + style.width(&text) * f32::from(step) / 8.0, y]);
-            let place = map
-                .grid
-                .cell(x as i64, y as i64)
-                .and_then(|cell| map.atlas.location(map.locations[cell]));
-            place.is_some_and(|(province, _)| {
-                province.realm_id.as_ref() == Some(&plan.realms[realm].realm_id)
-            })
+            let (province, _) =
+                map.atlas.location(map.locations[map.grid.cell(x as i64, y as i64)?])?;
+            Some(province.realm_id.as_ref() == Some(&plan.realms[realm].realm_id))
         };
-        let fits = |&place: &Point| (-4..=4).filter(|&step| is_own(place, step)).count() >= 8;
+        let fits = |&place: &Point| {
+            let land = (-4..=4).filter_map(|step| is_own(place, step));
+            land.map(|is_own| if is_own { 1 } else { -1 }).sum::<i8>() >= 5
+        };
         let places: Vec<_> =
             places.into_iter().flat_map(|place| nudged(place, 12.0)).filter(fits).collect();
         self.level(&text, style, places);
@@ -269,7 +270,7 @@ impl Labeller<'_> {
                 .collect::<Vec<_>>()
         };
         let lines = nudged(self.pixel(range), 16.0)
-            .flat_map(|place| (-5..=5).map(move |turn| (place, 12 * turn)));
+            .flat_map(|place| (-7..=7).map(move |turn| (place, 12 * turn)));
         let height = |(place, degrees): (Point, i8)| {
             let sum: f32 = line(place, degrees)
                 .into_iter()
@@ -306,7 +307,7 @@ impl Labeller<'_> {
                 if river.kind == FeatureKind::River { WATER } else { ROCK },
             )
             .tracked(0.8);
-        let count = (1.25 * style.width(&river.name) / step_pixels) as usize + 3;
+        let count = (1.7 * style.width(&river.name) / step_pixels) as usize + 3;
 
         let length = |a: [f64; 2], b: [f64; 2]| libm::hypot(a[0] - b[0], a[1] - b[1]);
         let is_whole = |stretch: &&[[f64; 2]]| {
@@ -320,7 +321,7 @@ impl Labeller<'_> {
         let mut stretches: Vec<_> = stem.windows(count).filter(is_whole).collect();
         stretches.sort_by_cached_key(|stretch| std::cmp::Reverse(directness(stretch).to_bits()));
         stretches.into_iter().take(24).any(|stretch| {
-            let line: Vec<_> = smoothed(stretch.to_vec(), 14, |_| true)
+            let line: Vec<_> = smoothed(stretch.to_vec(), 40, |_| true)
                 .into_iter()
                 .map(|point| point.map(|at| at as f32))
                 .collect();

@@ -12,7 +12,7 @@ use super::{FAINT, INK, realm_colour, roads};
 use crate::export::draw::{Canvas, Colour, Font, Pen, Point, TextStyle};
 
 const LINE: f32 = 27.0;
-const ROWS: usize = 6;
+const ROWS: usize = 5;
 const KEY_WIDTH: f32 = 44.0;
 const GAP: f32 = 30.0;
 const TEXT: TextStyle = TextStyle::new(Font::Sans, 16.0, INK);

@@ -175,9 +175,7 @@ fn shaded(pixel: &Pixel, facing: f32, steepness: f32) -> Colour {
     let ease = |value: f32| value / (1.0 + value.abs());
     let [red, green, blue] = pixel.land;
     let height = pixel.height.clamp(-0.2, 1.2);
-    let ground = Colour([red, green, blue, 1.0])
-        .scaled(0.97 + 0.04 * height)
-        .mix(SUNLIGHT, 0.04 + 0.16 * height);
+    let ground = Colour([red, green, blue, 1.0]).mix(SUNLIGHT, 0.07 + 0.26 * height);
     let light = ease(facing - 0.12 * steepness);
     if light > 0.0 {
         return ground.mix(SUNLIGHT, 0.62 * light);

@@ -10,7 +10,7 @@ use super::relief::Relief;
 use crate::export::body::Stems;
 use crate::export::draw::{Canvas, Colour, Pen, Point};
 
-pub const RIVER: Colour = Colour::hex(0x4a8dbb);
+pub const RIVER: Colour = Colour::hex(0x3f8cc4);
 pub const DRY_VALLEY: Colour = Colour::hex(0x4d4038).alpha(0.3);
 pub const CARRIED_PEN: Pen = Pen::new(RIVER, 1.6).dashed(3.0, 4.0);
 /// Widths are drawn in steps of this many pixels.
@@ -20,7 +20,7 @@ const SOURCE_WIDTH: f32 = 0.35;
 pub fn draw(map: &Map, relief: &Relief, canvas: &mut Canvas) {
     let (segments, stems) = (&map.atlas.plan().waters.segments, Stems::new(map.atlas));
     let width = |segment: &RiverSegment| {
-        (0.8 * libm::powf(segment.flow_percent as f32 / 100.0, 0.27)).min(4.0) * map.view.weight()
+        (0.9 * libm::powf(segment.flow_percent as f32 / 100.0, 0.27)).min(4.0) * map.view.weight()
     };
     let (mut pieces, mut carried) = (BTreeMap::<u8, Vec<Vec<Point>>>::new(), Vec::new());
     for segment in segments.iter().filter(|segment| segment.course != Course::UnderIce) {

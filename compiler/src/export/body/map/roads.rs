@@ -14,9 +14,9 @@ pub fn pens(class: RoadClass) -> &'static [Pen] {
     const ROAD: Colour = Colour::hex(0xa8402f);
     const RAIL: Colour = Colour::hex(0x3a2f2c);
     match class {
-        RoadClass::Track => const { &[Pen::new(Colour::hex(0x7c4a2d), 1.2).dashed(3.5, 3.0)] },
-        RoadClass::Road => const { &[Pen::new(CASING, 2.8), Pen::new(ROAD, 1.2)] },
-        RoadClass::Highway => const { &[Pen::new(CASING, 3.8), Pen::new(ROAD, 2.0)] },
+        RoadClass::Track => const { &[Pen::new(Colour::hex(0x6b3a20), 1.5).dashed(3.5, 3.0)] },
+        RoadClass::Road => const { &[Pen::new(CASING, 3.0), Pen::new(ROAD, 1.5)] },
+        RoadClass::Highway => const { &[Pen::new(CASING, 4.2), Pen::new(ROAD, 2.5)] },
         RoadClass::Rail => {
             const { &[Pen::new(RAIL, 2.6), Pen::new(Colour::hex(0xfdf6e3), 1.1).dashed(4.5, 6.5)] }
         }

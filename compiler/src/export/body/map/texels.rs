@@ -189,7 +189,7 @@ fn add(sum: &mut Texel, texel: &Texel, weights: &Texel) {
 }
 
 /// The first of the four texels round a position, and their weights for each field. Colours blend
-/// along a B-spline, and heights and shores follow a Catmull–Rom spline, which keeps them sharp.
+/// along a B-spline, heights follow a Catmull–Rom spline, which keeps them sharp, and shores lie between.
 #[inline(always)]
 fn taps(at: f64) -> (i64, [Texel; 4]) {
     const FAR: f64 = (1_u64 << 30) as f64;
@@ -203,7 +203,9 @@ fn taps(at: f64) -> (i64, [Texel; 4]) {
         4.0 * square - 3.0 * cube + t,
         cube - square,
     ];
-    let weights = |soft: f32, sharp: f32| [soft, soft, soft, soft, sharp, sharp, soft, soft];
+    let weights = |soft: f32, sharp: f32| {
+        [soft, soft, soft, soft, sharp, 0.6 * sharp + 0.4 * soft, soft, soft]
+    };
     let tap = |tap: usize| weights(soft[tap] * (1.0 / 6.0), sharp[tap] * 0.5);
     (whole - 1, [tap(0), tap(1), tap(2), tap(3)])
 }

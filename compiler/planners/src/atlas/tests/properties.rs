@@ -1,0 +1,122 @@
+use seasonc_runtime::atlas::{Placement, Run, Water};
+use seasonc_runtime::rules::RuleTable;
+
+use super::terrain::grids;
+use super::*;
+
+#[test]
+fn every_shape_of_terrain_in_every_class_passes_the_check() {
+    let classes = ["temperate", "arid", "barren", "ice", "ocean"];
+    for (number, (grid, shape)) in
+        grids().iter().flat_map(|grid| Shape::ALL.map(|shape| (grid, shape))).enumerate()
+    {
+        for (seed, class) in classes.into_iter().enumerate() {
+            let mut world =
+                World::new(grid, shape.heights(grid, seed as u64)).with_cities(1 + 7 * seed);
+            world.input.planet_class = class.into();
+            world.input.sea_level_m = ((number + seed) % 3 > 0).then_some(0.0);
+            world.input.extra_settlements = 2;
+            world.set("river_min_cells", 4.0);
+            let atlas = world.atlas();
+            assert_eq!(atlas.plan().settlements.len(), 3 + 7 * seed);
+            let bits =
+                |heights: &[f32]| Vec::from_iter(heights.iter().map(|height| height.to_bits()));
+            assert!(bits(&atlas.heights().unwrap()) == bits(&world.heights));
+        }
+    }
+}
+
+#[test]
+fn the_cities_of_a_body_without_land_are_in_orbit() {
+    let grid = Grid::globe(8, 4, 1e6, 0.0);
+    let sunken = World::new(&grid, vec![-5.0; 32]).with_cities(3);
+    let gas = World { input: Input { surface: None, ..sunken.input.clone() }, heights: Vec::new() };
+    for atlas in [sunken.atlas(), gas.atlas()] {
+        assert!(atlas.plan().provinces.is_empty());
+        let placements = atlas.plan().settlements.iter().map(|row| (row.placement, &*row.setting));
+        assert!(placements.eq([(Placement::Orbital, "station"); 3]));
+    }
+}
+
+#[test]
+fn turning_a_globe_turns_its_filled_surface() {
+    let world = World::settled(0);
+    let filled = |world: &World| {
+        let atlas = world.atlas();
+        drainage_of(atlas.grid().unwrap(), &world.heights, &atlas.plan().waters).1
+    };
+    let original = filled(&world);
+    for columns in [1, 77, 191] {
+        let turn = |cells: &[f32]| {
+            cells
+                .chunks(192)
+                .flat_map(|row| [&row[columns..], &row[..columns]].concat())
+                .collect::<Vec<_>>()
+        };
+        assert!(
+            filled(&World { heights: turn(&world.heights), ..world.clone() }) == turn(&original)
+        );
+    }
+}
+
+#[test]
+fn the_order_of_the_cities_changes_nothing() {
+    let mut world = World::settled(30);
+    let before = world.try_plan().unwrap().plan;
+    world.input.cities.reverse();
+    assert!(world.try_plan().unwrap().plan == before);
+}
+
+#[test]
+fn an_edit_far_away_renumbers_no_province() {
+    let mut world = World::settled(0);
+    let before = world.atlas().province_ids().unwrap();
+    let summit = (0..192 * 20).max_by_key(|&cell| world.heights[cell] as i32).unwrap();
+    world.heights[summit] = 1.0;
+    let after = world.atlas().province_ids().unwrap();
+    assert!(
+        before[192 * 60..].iter().any(|&id| id != 0) && before[192 * 60..] == after[192 * 60..]
+    );
+}
+
+#[test]
+fn a_new_biome_needs_only_rows() {
+    let mut tables = TABLES.clone();
+    let mut add = |table: &str, line: &str| {
+        let RuleTable { rows, .. } = tables.0.get_mut(table).unwrap();
+        rows.insert(2, line.split(',').map(str::to_owned).collect());
+    };
+    add(
+        "biomes",
+        "glass-forest,Glass forest,forest,#88ccdd,ground,any,5,70,80,spires shards,Silica",
+    );
+    add("biome_rules", "glass-forest,,,,,10,20,,");
+    let world = World::settled(0);
+    let rasters = Rasters { heights: &world.heights, ..Rasters::default() };
+    let planned = plan(&world.input, rasters, &Rules::new(&tables).unwrap(), &Stopwatch::default());
+    let atlas = Atlas::new(planned.unwrap().plan).unwrap();
+    let is_glass = |lat: f64| {
+        let places = (-180..180).map(|lon| atlas.at(lat, lon.into()).unwrap().unwrap());
+        places.filter(|place| place.biome.biome_id == "glass-forest").count()
+    };
+    assert!(is_glass(15.0) > 50 && is_glass(45.0) == 0);
+}
+
+#[test]
+fn an_override_is_stretched_over_the_map_and_leaves_the_biomes_alone() {
+    let mut world = World::flat(8, 4, |x, _| 1.0 + x);
+    let plain = world.atlas().biomes().unwrap();
+    let mask = |token: &str, start, length| Override {
+        token: token.into(),
+        width: 4,
+        height: 2,
+        runs: vec![Run { start, length }],
+    };
+    world.input.overrides = vec![mask("blighted", 0, 3), mask("irradiated", 2, 2)];
+    let atlas = world.atlas();
+    let (north, south) = ([1, 1, 1, 1, 2, 2, 2, 2], [0; 8]);
+    assert_eq!(atlas.overrides().unwrap(), [north, north, south, south].concat());
+    assert_eq!(atlas.biomes().unwrap(), plain);
+    let place = atlas.at(45.9, 0.01).unwrap().unwrap();
+    assert_eq!((place.water, &*place.influence.unwrap().override_id), (Water::Land, "blighted"));
+}
