@@ -217,3 +217,11 @@ fn a_strate_that_fails_leaves_the_last_season_in_place() {
     insta::assert_snapshot!(project.fails("build season-7"));
     assert!(project.files("seasons") == before);
 }
+
+#[test]
+fn the_recipe_in_the_manual_builds() {
+    let project = descent("count = 2\nplayer = \"unity\"\nrecipes = [\"cisterns\"]");
+    let (_, example) = include_str!("../../docs/strate-recipes.md").split_once("```json").unwrap();
+    project.write("content/rules/strates/cisterns.json", example.split_once("```").unwrap().0);
+    assert_eq!(built(&project).strate(1).unwrap().plan().strate.recipe, "cisterns");
+}

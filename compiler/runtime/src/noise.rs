@@ -38,7 +38,38 @@ impl Fractal {
 
     /// The value at one point.
     pub fn at(&self, point: [f32; 3]) -> f32 {
-        self.value(point)
+        match self.octaves as usize {
+            2..=LANES => dispatch!(Level::new(), simd => self.octaves_abreast(simd, point)),
+            _ => self.value(point),
+        }
+    }
+
+    /// One point, with an octave in each lane.
+    #[inline(always)]
+    fn octaves_abreast<S: Simd>(&self, simd: S, point: [f32; 3]) -> f32 {
+        let (mut octave, mut sum, width) = (self.first_octave(point), 0.0, Lanes::<S>::WIDTH);
+        for first in (0..self.octaves as usize).step_by(width) {
+            let (count, mut strength) = (width.min(self.octaves as usize - first), octave.strength);
+            let mut rows = [[0.0; LANES]; 6];
+            for lane in 0..count {
+                let seeds = axis_seeds(octave.seed).map(f32::from_bits);
+                rows.iter_mut()
+                    .zip(octave.at.into_iter().chain(seeds))
+                    .for_each(|(row, value)| row[lane] = value);
+                octave = octave.next();
+            }
+            let mut read = [Lanes::load(simd, &rows[0], 0); 6];
+            for (lanes, row) in read.iter_mut().zip(&rows) {
+                *lanes = Lanes::load(simd, row, 0);
+            }
+            let [x, y, z, east, north, up] = read;
+            gradient_noise([x, y, z], [east.bits(), north.bits(), up.bits()])
+                .store(&mut rows[0], 0);
+            for value in &rows[0][..count] {
+                (sum, strength) = (sum + value * strength, strength * 0.5);
+            }
+        }
+        sum.within(-1.0, 1.0)
     }
 
     /// The values at many points, several times faster than one at a time.
@@ -74,7 +105,7 @@ impl Fractal {
         let mut sum = point[0].constant(0.0);
         let mut octave = self.first_octave(point);
         for _ in 0..self.octaves {
-            sum = sum + octave.value() * octave.strength;
+            sum = sum + gradient_noise(octave.at, octave.seeds(sum)) * octave.strength;
             octave = octave.next();
         }
         sum.within(-1.0, 1.0)
@@ -117,29 +148,41 @@ impl<R: Real> Octave<R> {
 }
 
 impl<R: Exact> Octave<R> {
+    /// Its seeds, in every lane of such a number.
     #[inline(always)]
-    fn value(&self) -> R {
-        let [x, y, z] = self.at;
-        let cell = [x.floor(), y.floor(), z.floor()];
-        let keys = corner_keys(cell, self.seed);
-        let [x, y, z] = [x - cell[0], y - cell[1], z - cell[2]];
-        let (xs, ys, zs) = ([x, x - 1.0], [y, y - 1.0], [z, z - 1.0]);
-        let fades = [fade(x), fade(y), fade(z)];
-        let mut faces = [x; 2];
-        for k in 0..2 {
-            let mut edges = [x; 2];
-            for j in 0..2 {
-                let mut corners = [x; 2];
-                for i in 0..2 {
-                    let [gx, gy, gz] = gradient::<R>([keys[0][i], keys[1][j], keys[2][k]]);
-                    corners[i] = xs[i] * gx + ys[j] * gy + zs[k] * gz;
-                }
-                edges[j] = mix(corners, fades[0]);
-            }
-            faces[k] = mix(edges, fades[1]);
-        }
-        mix(faces, fades[2])
+    fn seeds(&self, like: R) -> [R::Bits; 3] {
+        let ([x, y, z], zero) = (axis_seeds(self.seed), like.constant(0.0).bits());
+        [zero.plus(x), zero.plus(y), zero.plus(z)]
     }
+}
+
+#[inline(always)]
+fn axis_seeds(seed: u32) -> [u32; 3] {
+    [seed, seed.rotate_left(11), seed.rotate_left(22)]
+}
+
+/// One octave, before its strength.
+#[inline(always)]
+fn gradient_noise<R: Exact>([x, y, z]: [R; 3], seeds: [R::Bits; 3]) -> R {
+    let cell = [x.floor(), y.floor(), z.floor()];
+    let keys = corner_keys(cell, seeds);
+    let [x, y, z] = [x - cell[0], y - cell[1], z - cell[2]];
+    let (xs, ys, zs) = ([x, x - 1.0], [y, y - 1.0], [z, z - 1.0]);
+    let fades = [fade(x), fade(y), fade(z)];
+    let mut faces = [x; 2];
+    for k in 0..2 {
+        let mut edges = [x; 2];
+        for j in 0..2 {
+            let mut corners = [x; 2];
+            for i in 0..2 {
+                let [gx, gy, gz] = gradient::<R>([keys[0][i], keys[1][j], keys[2][k]]);
+                corners[i] = xs[i] * gx + ys[j] * gy + zs[k] * gz;
+            }
+            edges[j] = mix(corners, fades[0]);
+        }
+        faces[k] = mix(edges, fades[1]);
+    }
+    mix(faces, fades[2])
 }
 
 impl Octave<Interval> {
@@ -162,7 +205,7 @@ impl Octave<Interval> {
     }
 
     fn range_in(&self, cell: [f32; 3]) -> Interval {
-        let keys = corner_keys(cell, self.seed);
+        let keys = corner_keys(cell, axis_seeds(self.seed));
         let offsets = [0, 1, 2].map(|axis| (self.at[axis] - cell[axis]).within(0.0, 1.0));
         let [xs, ys, zs] = offsets.map(|offset| [offset, offset - 1.0]);
         let fades = offsets.map(|offset| Interval::new(fade(offset.low), fade(offset.high)));
@@ -178,10 +221,10 @@ impl Octave<Interval> {
 
 /// For each axis, its part of the hash of a cell's near and far corners.
 #[inline(always)]
-fn corner_keys<R: Exact>(cell: [R; 3], seed: u32) -> [[R::Bits; 2]; 3] {
-    let x = cell[0].whole_bits().times(STRIDES[0]).plus(seed);
-    let y = cell[1].whole_bits().times(STRIDES[1]).plus(seed.rotate_left(11));
-    let z = cell[2].whole_bits().times(STRIDES[2]).plus(seed.rotate_left(22));
+fn corner_keys<R: Exact>(cell: [R; 3], seeds: [R::Bits; 3]) -> [[R::Bits; 2]; 3] {
+    let x = cell[0].whole_bits().times(STRIDES[0]).sum(seeds[0]);
+    let y = cell[1].whole_bits().times(STRIDES[1]).sum(seeds[1]);
+    let z = cell[2].whole_bits().times(STRIDES[2]).sum(seeds[2]);
     [[x, x.plus(STRIDES[0])], [y, y.plus(STRIDES[1])], [z, z.plus(STRIDES[2])]]
 }
 

@@ -6,10 +6,10 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use glam::{Vec2, Vec3};
-use seasonc_runtime::strate::{Boundary, Passage, RANGE, REACH, Roughness, Shape, Side};
+use seasonc_runtime::strate::{Boundary, Finish, Passage, RANGE, REACH, Roughness, Shape, Side};
 
 use super::geometry::{Disc, Roll, column, legs, slab};
-use super::recipe::ROCK;
+use super::recipe::{PATH, ROCK};
 use super::site::{Gate, Gauge, Portal};
 use super::trail::Section;
 use super::works::{Skin, Works};
@@ -114,6 +114,18 @@ impl Circuit {
         self.disc.centre + self.axis.rotate(Vec2::new(x, y))
     }
 
+    /// Crags against a crack's flanks, which would be two bare walls in open air.
+    fn spires(&self, works: &mut Works, floor: f32, highest: f32) {
+        let (skin, scale) = (works.skin(ROCK).unblended(), self.axis.length());
+        for (at, x) in (0..).zip([-10.0, -3.5, 3.5, 10.0].repeat(2)) {
+            let (seed, side) =
+                (self.portal.seed.named("spire").at(at), if at < 4 { -1.0 } else { 1.0 });
+            let top = floor + (highest - floor).max(0.0) * seed.roll("height", 0.45, 1.0);
+            let foot = self.place(x, wander(x) + side * 7.2);
+            works.fill(skin, column(foot, [floor - 6.0, top], [5.0 * scale, 1.3 * scale]));
+        }
+    }
+
     /// The rock that carries it through open air, and the hollow that it winds round.
     fn shell(&self, works: &mut Works, skin: Skin, boundary: f32, landing: f32) {
         let (centre, scale) = (self.disc.centre, self.axis.length());
@@ -154,6 +166,9 @@ impl Circuit {
                     xs.map(|x| self.place(x, wander(x) + aside)).collect::<Vec<_>>()
                 };
                 buttress(works, centre, 8.0);
+                if landing < boundary {
+                    self.spires(works, landing, boundary - 9.0);
+                }
                 for aside in [-5.2, 5.2] {
                     legs(&spine(aside)).for_each(|leg| works.fill(skin, wall(leg, solid, 2.4)));
                 }
@@ -229,7 +244,8 @@ pub fn cut(works: &mut Works, gate: &Gate, boundary: f32, landing: f32) -> Half 
     own.extend([porch.extend(landing), gate.landing.extend(landing)]);
     let beyond = lifted(circuit.shared((boundary - landing).signum()));
     let bore = Section { lip: 0.0, ..circuit.gauge.tunnel(0.0) };
-    legs(&own).chain(legs(&beyond)).for_each(|leg| works.carve(skin, bore.between(leg)));
+    let trodden = Skin { finish: Finish { floor: works.material(PATH), ..skin.finish }, ..skin };
+    legs(&own).chain(legs(&beyond)).for_each(|leg| works.carve(trodden, bore.between(leg)));
     Half { own, beyond }
 }
 

@@ -121,6 +121,11 @@ impl<S: Simd> Bits for Words<S> {
     }
 
     #[inline(always)]
+    fn sum(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+
+    #[inline(always)]
     fn times(self, constant: u32) -> Self {
         Self(self.0 * constant)
     }

@@ -69,6 +69,7 @@ pub(crate) trait Exact: Real {
 /// Wrapping 32-bit words.
 pub(crate) trait Bits: Copy {
     fn plus(self, constant: u32) -> Self;
+    fn sum(self, other: Self) -> Self;
     fn times(self, constant: u32) -> Self;
     fn xor(self, other: Self) -> Self;
     fn left(self, places: u32) -> Self;
@@ -129,6 +130,11 @@ impl Bits for u32 {
     #[inline(always)]
     fn plus(self, constant: u32) -> Self {
         self.wrapping_add(constant)
+    }
+
+    #[inline(always)]
+    fn sum(self, other: Self) -> Self {
+        self.wrapping_add(other)
     }
 
     #[inline(always)]

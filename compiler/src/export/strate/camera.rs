@@ -60,6 +60,10 @@ impl Camera {
             roll("far", 14.0, 45.0)
         };
         let ray = scene.clipped(Ray::new(target, back.normalize(), farthest));
+        let ray = Ray {
+            far: ray.far.min((scene.ceiling - 5.0 - target.z).max(1.0) / ray.heading.z),
+            ..ray
+        };
         let reached =
             march(scene.field, &[ray], Goal::Obstacle(Cone::new(1.0, 0.0)), Cone::new(0.7, 0.04));
         let distance = reached[0].distance.unwrap_or(ray.far) * 0.95;

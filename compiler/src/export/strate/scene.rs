@@ -9,6 +9,8 @@ use super::paint::{Grains, SUN, albedo, horizon, linear};
 
 /// The rock that stands for the sky is rough, so rays stop this far under it.
 const SKY_MARGIN: f32 = 4.0;
+/// The depth of the cloud under it.
+const CLOUD: f32 = 8.0;
 const SUN_POWER: f32 = 2.3;
 /// Heights over a surface at which nearby rock dims it.
 const SHELTER: [f32; 3] = [0.35, 1.1, 2.8];
@@ -76,6 +78,10 @@ impl<'a> Scene<'a> {
         Self { strate, field: strate.field(), look, feet, ceiling, lights, grains }
     }
 
+    fn is_capped(&self) -> bool {
+        self.ceiling < self.strate.plan().height()
+    }
+
     /// Stops a ray where it leaves the strate's height.
     pub fn clipped(&self, ray: Ray) -> Ray {
         let room = if ray.heading.z > 0.0 { self.ceiling - ray.from.z } else { ray.from.z };
@@ -113,6 +119,17 @@ impl<'a> Scene<'a> {
             let clear = self.clarity(&ray, distance, lens);
             let light =
                 light * (1.0 - mirror) * clear + horizon(self.look, ray.heading) * (1.0 - clear);
+            // What reaches up to the cap vanishes into the sky that it stands for.
+            let lost = if lens.pixel.slope > 0.0 && self.is_capped() {
+                (1.0 - (self.ceiling - hit.at.z) / CLOUD).max(0.0)
+            } else {
+                0.0
+            };
+            let light = if lost > 0.0 {
+                light.lerp(self.grains.sky(self.look, ray.heading), (lost * 1.2).min(1.0))
+            } else {
+                light
+            };
             shares.extend((mirror > 0.0).then_some((hit.ray, mirror * clear)));
             seen[hit.ray] = Some(Seen { light, distance: hit.distance });
         }
@@ -261,7 +278,7 @@ impl<'a> Scene<'a> {
         light.lerp(Vec3::splat(daylight * 1.6), foam.clamp(0.0, 1.0))
     }
 
-    /// The share of a surface's light that haze lets through. What reaches the sky fades into it.
+    /// The share of a surface's light that haze lets through. It ends with the ray.
     fn clarity(&self, ray: &Ray, distance: f32, lens: Lens) -> f32 {
         let depth = distance / lens.visibility;
         let ending = ((ray.far - distance) / ray.far.max(1.0) * 5.0).clamp(0.0, 1.0);

@@ -7,8 +7,10 @@ use seasonc_runtime::Seed;
 
 use crate::strate::Refusal;
 use crate::strate::geometry::Roll;
+use crate::strate::recipe::PATH;
 use crate::strate::site::Site;
 use crate::strate::trail::{Tread, Waypoint};
+use crate::strate::works::Works;
 
 /// The side of the square that the lattice covers.
 const EXTENT: f32 = 216.0;
@@ -157,6 +159,17 @@ impl Cells {
         let [from, to] = link.map(|cell| self.middles[cell]);
         let landing = (to - from).with_z(0.0).normalize() * self.reach;
         if from.z == to.z { vec![from, to] } else { vec![from, from + landing, to - landing, to] }
+    }
+
+    /// Stairs on every ramp. They come last, since the level corridor at a ramp's foot cuts into it.
+    pub fn build_stairs(&self, works: &mut Works) {
+        let (gauge, paving) = (works.site.gauge, works.skin(PATH).exact());
+        for line in self.links.iter().map(|&link| self.line(link)) {
+            if let [_, top, foot, _] = line[..] {
+                let flight = [top, foot].map(|at| Waypoint { at, tread: Tread::Stairs });
+                works.fill(paving, gauge.deck(flight, true));
+            }
+        }
     }
 
     pub fn route(&self, tread: Tread) -> Vec<Waypoint> {

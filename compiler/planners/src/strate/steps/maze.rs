@@ -63,6 +63,7 @@ impl Maze {
             radius: reach,
             reach: height,
         }));
+        cells.build_stairs(works);
         works.route = cells.route(Tread::Stairs);
         Ok(())
     }

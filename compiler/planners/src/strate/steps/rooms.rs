@@ -107,6 +107,7 @@ impl Rooms {
             let kind = &self.kinds[roll.weighted(&weights).unwrap_or_default()];
             kind.furnish(works, &cells, cell, [door + (reach - door) * *kind.size, door], lintel);
         }
+        cells.build_stairs(works);
         works.route = cells.route(Tread::Stairs);
         Ok(())
     }

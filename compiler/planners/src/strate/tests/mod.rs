@@ -3,6 +3,7 @@
 mod composing;
 mod recipes;
 mod walking;
+mod water;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -2,7 +2,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use seasonc_runtime::Seed;
-use seasonc_runtime::strate::{Audit, Strate, Walker};
+use seasonc_runtime::strate::{Audit, BRICK, BRICK_METRES, Strate, VOXEL, Walker};
 
 use super::super::geometry::{along, legs};
 use super::*;
@@ -86,7 +86,7 @@ fn unusual_players_get_a_route() {
 #[test]
 #[ignore = "plans 5,760 strates"]
 fn nearly_every_first_choice_is_proved() {
-    let seeds: u64 = std::env::var("SEASONC_SEEDS").map_or(64, |seeds| seeds.parse().unwrap());
+    let seeds = 64;
     let rate = |recipe: &String| {
         let cases = (0..seeds * 3).into_par_iter();
         let refused: Vec<_> = cases
@@ -100,12 +100,35 @@ fn nearly_every_first_choice_is_proved() {
     assert!(worst >= 0.95, "{worst}");
 }
 
+/// In bricks along the route, where blends, noise and seams all meet.
+fn assert_occupancy_is_the_sign(strate: &Strate) {
+    let (route, mut sampler) = (strate.plan().local_route(), strate.field().sampler());
+    let voxels = Vec::from_iter(
+        (0..BRICK.pow(3)).map(|at| [at % BRICK, at / BRICK % BRICK, at / BRICK / BRICK]),
+    );
+    for corner in route.iter().step_by(route.len() / 8).map(|foot| (foot / BRICK_METRES).floor()) {
+        let occupancy = sampler.occupancy(corner.as_ivec3().to_array());
+        let middle = |voxel: &[usize; 3]| {
+            corner * BRICK_METRES + (Vec3::from(voxel.map(|at| at as f32)) + 0.5) * VOXEL
+        };
+        let mut densities = vec![0.0; voxels.len()];
+        strate.field().densities(&Vec::from_iter(voxels.iter().map(middle)), &mut densities);
+        assert!(
+            voxels
+                .iter()
+                .zip(densities)
+                .all(|(voxel, density)| occupancy.is_rock(*voxel) == (density < 0.0))
+        );
+    }
+}
+
 fn audit_each_family(seeds: u64, boxes: u32) {
     for recipe in RECIPES.keys() {
         let audit = |seed| {
             let planned =
                 descend(json!({"count": 2, "player": "unity", "recipes": [recipe]}), seed).unwrap();
             let strate = Strate::alone(planned[seed as usize % 2].plan.clone()).unwrap();
+            assert_occupancy_is_the_sign(&strate);
             let region = strate.plan().bounds().grown(Vec3::new(64.0, 64.0, 0.0));
             strate
                 .field()

@@ -66,7 +66,9 @@ impl<'a> Batch<'a> {
             let step = &self.field.steps[usize::from(id)];
             let ([x, y, z], [first, second]) = (step.position, step.inputs);
             let slots = [x, y, z, first, second, step.noise];
-            slots.into_iter().for_each(|slot| self.require(slot));
+            while let Some(slot) = Slot::first_of(step.reads & !self.known) {
+                self.work_out(slot);
+            }
             let (channels, densities) = self.channels.split_at_mut(SLOTS);
             let reads = slots.map(|slot| &channels[slot.index()][..self.length]);
             let densities = &mut densities[0][..self.length];

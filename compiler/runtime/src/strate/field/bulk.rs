@@ -14,7 +14,7 @@ use crate::strate::Bounds;
 /// So many points and their groups stay in the second-level cache.
 const GROUPED_AT_ONCE: usize = 1 << 15;
 /// With fewer points in a cell than this, setting up vectors costs more than it saves.
-const FEWEST_IN_BATCH: usize = 3;
+const FEWEST_IN_BATCH: usize = 4;
 /// From so many points that lie close together, culling again costs less than it saves.
 const FEWEST_TO_CULL: usize = 64;
 
@@ -55,7 +55,7 @@ impl Field {
             return members.for_each(|at| densities[at] = tape.start + 0.0);
         }
         if count < FEWEST_IN_BATCH {
-            return members.for_each(|at| densities[at] = self.run(tape, in_range(points[at])));
+            return members.for_each(|at| densities[at] = self.density(points[at]));
         }
         let [xs, ys, zs] = batch.axes().map(|axis| &mut axis[..count]);
         for (lane, at) in members.clone().enumerate() {

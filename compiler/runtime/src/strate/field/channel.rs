@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::domain::{Cells, Mover, warp};
+use super::step::Step;
 use super::{Field, REACH};
 use crate::real::{Interval, Real};
 use crate::strate::{Bounds, Side};
@@ -52,6 +53,11 @@ impl Channel {
 }
 
 impl Slot {
+    #[inline]
+    pub fn first_of(bits: u64) -> Option<Self> {
+        (bits != 0).then(|| Self(bits.trailing_zeros() as u8))
+    }
+
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0) % SLOTS
@@ -115,6 +121,16 @@ impl<'a, R: Source> Channels<'a, R> {
             *value = self.read(slot);
         }
         values
+    }
+
+    /// A step's point, inputs and noise.
+    #[inline(always)]
+    pub fn read_for(&mut self, step: &Step) -> ([R; 3], [R; 2], R) {
+        while let Some(slot) = Slot::first_of(step.reads & !self.known) {
+            self.work_out(slot);
+        }
+        let read = |slot: Slot| self.values[slot.index()];
+        (step.position.map(read), step.inputs.map(read), read(step.noise))
     }
 
     pub fn knows(&self, slot: Slot) -> bool {

@@ -1,4 +1,4 @@
-//! The spatial index: a tape for each 32 m region and each 8 m brick, culled when first needed.
+//! The spatial index: a tape for each 32 m region, 8 m brick and eighth of a brick, culled when first needed.
 
 use std::sync::OnceLock;
 
@@ -29,7 +29,13 @@ pub(super) struct Index {
 
 struct Region {
     tape: Tape,
-    bricks: [OnceLock<Tape>; BRICKS_IN_REGION as usize],
+    bricks: [OnceLock<Brick>; BRICKS_IN_REGION as usize],
+}
+
+struct Brick {
+    tape: Tape,
+    /// Only for single points, and only where the tape is long.
+    eighths: OnceLock<Box<[OnceLock<Tape>; 8]>>,
 }
 
 /// A brick of the index: its region's number, times the bricks in one, plus its own.
@@ -89,23 +95,49 @@ impl Field {
     /// The tape of a cell.
     #[inline]
     pub(super) fn tape(&self, cell: Cell) -> &Tape {
-        let Some(region) = self.region(cell) else { return &self.index.outside };
-        region.bricks[(cell % BRICKS_IN_REGION) as usize]
-            .get_or_init(|| self.narrow(&region.tape, self.index.brick_bounds(cell).grown(OVERLAP)))
+        self.brick(cell).map_or(&self.index.outside, |brick| &brick.tape)
     }
 
-    /// The tape of a box, culled from the shortest one in the index that holds it.
+    /// The shortest tape for a point.
+    #[inline]
+    pub(super) fn tape_at(&self, point: Vec3) -> &Tape {
+        let cell = self.index.cell(point);
+        let Some(Brick { tape, eighths }) = self.brick(cell) else { return &self.index.outside };
+        if tape.steps.len() <= 2 {
+            return tape;
+        }
+        let halves = (point - self.index.area.min) * (2.0 / BRICK_METRES);
+        let place = halves.to_array().map(|axis| axis as u32 % 2);
+        let area = || cube(self.index.brick_bounds(cell).min, place, BRICK_METRES / 2.0);
+        eighths.get_or_init(Box::default)[(place[0] + place[1] * 2 + place[2] * 4) as usize]
+            .get_or_init(|| self.narrow(tape, area().grown(OVERLAP)))
+    }
+
+    #[inline]
+    fn brick(&self, cell: Cell) -> Option<&Brick> {
+        let region = self.region(cell)?;
+        Some(region.bricks[(cell % BRICKS_IN_REGION) as usize].get_or_init(|| Brick {
+            tape: self.narrow(&region.tape, self.index.brick_bounds(cell).grown(OVERLAP)),
+            eighths: OnceLock::new(),
+        }))
+    }
+
+    /// The tape of a box.
     pub(in crate::strate) fn tape_of(&self, area: Bounds) -> Tape {
+        self.narrow(self.tape_round(area), area)
+    }
+
+    /// The shortest tape in the index that holds a box.
+    pub(super) fn tape_round(&self, area: Bounds) -> &Tape {
         let cell = self.index.cell(area.centre());
-        let wider = match self.region(cell) {
+        match self.region(cell) {
             Some(_) if self.index.brick_bounds(cell).grown(OVERLAP).holds(area) => self.tape(cell),
             Some(region) if self.index.region_bounds(cell).grown(OVERLAP).holds(area) => {
                 &region.tape
             }
             None if !self.index.area.grown(-OVERLAP).meets(area) => &self.index.outside,
             _ => &self.index.whole,
-        };
-        self.narrow(wider, area)
+        }
     }
 
     #[inline]

@@ -131,7 +131,7 @@ impl Field {
     /// The field at a point.
     pub fn density(&self, point: Vec3) -> f32 {
         let point = in_range(point);
-        self.run(self.tape(self.index.cell(point)), point)
+        self.run(self.tape_at(point), point)
     }
 
     /// Bounds the field over a box. No point in it ever has a value outside.

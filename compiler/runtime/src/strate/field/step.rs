@@ -23,6 +23,8 @@ pub(super) struct Step {
     pub inputs: [Slot; 2],
     /// Where it reads its roughness.
     pub noise: Slot,
+    /// All of those, as bits.
+    pub reads: u64,
     /// The lattice that repeats it, as an index into the domains.
     pub lattice: Option<u8>,
     /// It changes nothing outside this.
@@ -98,11 +100,14 @@ impl Step {
             None => {}
         }
         let axis = |axis| feature.domain.map_or(Channel::Axis(axis), |at| Channel::Moved(at, axis));
+        let position = [0, 1, 2].map(|index| axis(index).slot());
+        let (inputs, noise) = (inputs.map(Channel::slot), noise.slot());
         Self {
             solid,
-            position: [0, 1, 2].map(|index| axis(index).slot()),
-            inputs: inputs.map(Channel::slot),
-            noise: noise.slot(),
+            position,
+            inputs,
+            noise,
+            reads: position.iter().chain(&inputs).fold(noise.bit(), |bits, slot| bits | slot.bit()),
             lattice,
             influence,
             rough_walls,
@@ -114,6 +119,9 @@ impl Step {
     /// The solid's distance with its noise.
     #[inline(always)]
     pub fn roughen<R: Real>(&self, distance: Distance<R>, inputs: [R; 2], mut noise: R) -> R {
+        if self.noise == Channel::Zero.slot() {
+            return distance.walls.greater(distance.flats);
+        }
         if matches!(self.solid, Solid::Terrain) {
             noise = noise * inputs[1];
         }
@@ -149,6 +157,17 @@ impl Step {
         matches!(self.merge, Merge::Union { sign, .. } if distance <= field * sign + TIE)
     }
 
+    /// Suppose that only the field's values within `margin` of zero matter after this step. Gives the
+    /// margin before it, or nothing if a step that keeps so far away changes none of them.
+    pub fn margin_before(&self, margin: f32, least_distance: f32) -> Option<f32> {
+        match self.merge {
+            Merge::Union { blend, .. } => {
+                (least_distance <= margin + blend + SLACK).then_some(margin + blend * 1.3)
+            }
+            Merge::Fade { .. } => Some(REACH),
+        }
+    }
+
     /// What it does to a box, given bounds on the field so far and on its own rough distance.
     #[inline(always)]
     pub fn effect(&self, field: Interval, distance: Interval, beyond: Interval) -> Effect {
@@ -181,6 +200,9 @@ impl Step {
 /// The quadratic smooth minimum, which is the plain one when the two differ by `blend` or more.
 #[inline(always)]
 fn union<R: Real>(field: R, distance: R, blend: f32, bulge: f32) -> R {
+    if blend == 0.0 {
+        return field.lesser(distance).at_least(-REACH);
+    }
     let overlap = (-(field - distance).abs() + blend).at_least(0.0);
     (field.lesser(distance) - overlap.square() * bulge).at_least(-REACH)
 }

@@ -69,14 +69,13 @@ impl Field {
     }
 
     fn feature_at(&self, point: Vec3) -> Option<u16> {
-        let tape = self.tape(self.index.cell(point));
+        let tape = self.tape_at(point);
         let mut channels = Channels::new(self, point.to_array());
         let (mut density, mut feature) = (tape.start, None);
         for &id in &tape.steps {
             let step = &self.steps[usize::from(id)];
-            let (at, inputs) = (channels.read_all(step.position), channels.read_all(step.inputs));
-            let distance =
-                step.roughen(step.solid.distance(at, inputs), inputs, channels.read(step.noise));
+            let (at, inputs, noise) = channels.read_for(step);
+            let distance = step.roughen(step.solid.distance(at, inputs), inputs, noise);
             if distance < REACH && step.claims(density, distance) {
                 feature = Some(id);
             }

@@ -6,7 +6,7 @@ use super::channel::Channels;
 use super::domain::Mover;
 use super::solid::Distance;
 use super::step::{Effect, Step};
-use super::{Field, REACH};
+use super::{Class, Field, REACH};
 use crate::real::Interval;
 use crate::strate::Bounds;
 
@@ -29,6 +29,32 @@ impl Tape {
 impl Field {
     /// Shortens a tape for a box that lies within the tape's own.
     pub(in crate::strate) fn narrow(&self, tape: &Tape, area: Bounds) -> Tape {
+        self.narrow_noting(tape, area, |_, _| {})
+    }
+
+    /// Shortens it further, to a tape that has only the field's sign right.
+    pub(super) fn narrow_to_sign(&self, tape: &Tape, area: Bounds) -> Tape {
+        let mut distances = [f32::MIN; 64];
+        let note = |at: usize, least: f32| {
+            distances.get_mut(at).into_iter().for_each(|kept| *kept = least)
+        };
+        let mut tape = self.narrow_noting(tape, area, note);
+        if Class::of(tape.range) == Class::Unknown {
+            let mut margin = 0.0;
+            for at in (0..tape.steps.len()).rev() {
+                let least = distances.get(at).copied().unwrap_or(f32::MIN);
+                match self.steps[usize::from(tape.steps[at])].margin_before(margin, least) {
+                    Some(wider) => margin = wider,
+                    None => _ = tape.steps.remove(at),
+                }
+            }
+        }
+        tape
+    }
+
+    /// `note` is told the place of each step that is kept, and its least distance from the box.
+    #[inline(always)]
+    fn narrow_noting(&self, tape: &Tape, area: Bounds, mut note: impl FnMut(usize, f32)) -> Tape {
         let mut narrow =
             Tape { range: Interval::exactly(tape.start), start: tape.start, steps: vec![] };
         let mut channels = Channels::new(self, area.intervals());
@@ -37,7 +63,8 @@ impl Field {
             if !step.influence.meets(area) {
                 continue;
             }
-            match self.effect(step, narrow.range, area, &mut channels) {
+            let (effect, distance) = self.effect(step, narrow.range, area, &mut channels);
+            match effect {
                 Effect::Nothing => continue,
                 Effect::Changes(range) => narrow.range = range,
                 Effect::Replaces { start, range } => {
@@ -49,12 +76,14 @@ impl Field {
                 narrow.start = narrow.range.low;
                 narrow.steps.clear();
             } else {
+                note(narrow.steps.len(), distance.low);
                 narrow.steps.push(id);
             }
         }
         narrow
     }
 
+    /// With the step's rough distance.
     #[inline(always)]
     fn effect(
         &self,
@@ -62,21 +91,25 @@ impl Field {
         field: Interval,
         area: Bounds,
         channels: &mut Channels<Interval>,
-    ) -> Effect {
+    ) -> (Effect, Interval) {
         let inputs = channels.read_all(step.inputs);
-        let distance = self
-            .distance_by_cell(step, area, inputs)
-            .unwrap_or_else(|| step.solid.distance(channels.read_all(step.position), inputs));
-        let effect = |noise| step.effect(field, step.roughen(distance, inputs, noise), inputs[0]);
+        let distance = match self.distance_by_cell(step, area, inputs) {
+            Some(distance) => distance,
+            None => step.solid.distance(channels.read_all(step.position), inputs),
+        };
         // Bounding noise costs more than all the rest, and far from a surface it cannot matter.
         if !channels.knows(step.noise) {
-            match effect(Interval::new(-1.0, 1.0)) {
-                Effect::Nothing => return Effect::Nothing,
-                whole @ Effect::Replaces { range, .. } if range.low == range.high => return whole,
+            let rough = step.roughen(distance, inputs, Interval::new(-1.0, 1.0));
+            match step.effect(field, rough, inputs[0]) {
+                Effect::Nothing => return (Effect::Nothing, rough),
+                whole @ Effect::Replaces { range, .. } if range.low == range.high => {
+                    return (whole, rough);
+                }
                 _ => {}
             }
         }
-        effect(channels.read(step.noise))
+        let rough = step.roughen(distance, inputs, channels.read(step.noise));
+        (step.effect(field, rough, inputs[0]), rough)
     }
 
     /// One interval over two cells' copies would hold everything between them.
@@ -101,9 +134,8 @@ impl Field {
             let mut channels = Channels::new(self, point.to_array());
             for &id in &tape.steps {
                 let step = &self.steps[usize::from(id)];
-                let (point, inputs) =
-                    (channels.read_all(step.position), channels.read_all(step.inputs));
-                density = step.apply(density, point, inputs, channels.read(step.noise));
+                let (point, inputs, noise) = channels.read_for(step);
+                density = step.apply(density, point, inputs, noise);
             }
         }
         // Vector levels differ in which zero they choose, and this makes them all positive.

@@ -66,7 +66,8 @@ impl Sampler<'_> {
     /// The voxels of the brick whose least corner is 8 m times `brick`.
     pub fn occupancy(&mut self, brick: [i32; 3]) -> Occupancy {
         let origin = Vec3::from(brick.map(|at| at as f32)) * BRICK_METRES;
-        let tape = self.field.tape_of(voxel_middles(origin, [0; 3], BRICK));
+        let area = voxel_middles(origin, [0; 3], BRICK);
+        let tape = self.field.narrow_to_sign(self.field.tape_round(area), area);
         self.counters.boxes += 1;
         match Class::of(tape.range) {
             Class::Rock => Occupancy::Rock,
@@ -113,7 +114,7 @@ impl Sampler<'_> {
         for octant in 0..8 {
             let corner = [0, 1, 2].map(|axis| corner[axis] + side * (octant >> axis & 1));
             let area = voxel_middles(origin, corner, side);
-            let tape = self.field.narrow(tape, area);
+            let tape = self.field.narrow_to_sign(tape, area);
             let mut set = |y: usize, z: usize, bits: u32| {
                 rows[(corner[2] + z) * BRICK + corner[1] + y] |= bits << corner[0];
             };
