@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cells::{Cells, Grid};
 use crate::strate::Refusal;
-use crate::strate::geometry::{Roll, block, legs};
+use crate::strate::geometry::{Roll, block, distance_to_leg, legs};
 use crate::strate::recipe::{PATH, Share, Within};
 use crate::strate::trail::{Section, Tread};
 use crate::strate::works::{Place, Works};
@@ -152,7 +152,13 @@ impl Kind {
         let aside = (half + door) * if self.round { 0.38 } else { 0.5 };
         let quarters = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
             .map(|signs| (Vec2::from(signs) * aside).extend(0.0));
-        for quarter in quarters.into_iter().filter(|_| self.pillars && half > door + 2.0) {
+        let porches = || cells.porches.iter().flat_map(|porch| legs(porch));
+        let is_free = |quarter: &Vec3| {
+            porches().all(|leg| distance_to_leg(middle + quarter, leg) > door + 1.0)
+        };
+        for quarter in
+            quarters.into_iter().filter(is_free).filter(|_| self.pillars && half > door + 2.0)
+        {
             works.fill(
                 skin,
                 block(

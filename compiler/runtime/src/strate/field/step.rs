@@ -93,7 +93,9 @@ impl Step {
                 influence = influence.grown(Vec3::new(reach.get(), reach.get(), 0.0).abs());
             }
             Some(Domain::Lattice(grid)) => {
-                let lift = grid.lift.get().abs();
+                // An empty cell lifts its copy far away, and one without a bottom still reaches here.
+                let lift =
+                    if influence.min.z.is_finite() { grid.lift.get().abs() } else { f32::INFINITY };
                 influence = Bounds::layer(influence.min.z - lift, influence.max.z + lift);
                 lattice = feature.domain;
             }

@@ -91,7 +91,12 @@ fn no_block_has_a_false_bound() {
         for area in [region(), Bounds::around(Vec3::new(-300.0, -200.0, 0.0), Vec3::splat(24.0))] {
             let audit = field.audit(area, Seed::new(1), 700);
             let audit = audit.unwrap_or_else(|fault| panic!("{fault}: {:?}", blocks.features[1]));
-            assert!(audit.mixed <= audit.unknown && audit.unknown < audit.boxes / 2, "{audit:?}");
+            // Beyond a seam without a neighbour there may be anything.
+            let is_seam = matches!(blocks.features[1].shape, Shape::Seam { .. });
+            assert!(
+                audit.mixed <= audit.unknown && (is_seam || audit.unknown < audit.boxes / 2),
+                "{audit:?}"
+            );
         }
     }
 }
