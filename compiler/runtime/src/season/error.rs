@@ -31,6 +31,9 @@ pub enum Error {
     /// The season has no plan or thing of that id.
     #[error("the season has no `{0}`")]
     NotFound(String),
+    /// The question has no answer, as when a coordinate is not a number.
+    #[error("{0}")]
+    Invalid(&'static str),
     /// A rule table that the season ships cannot be used.
     #[error(transparent)]
     Rules(#[from] RuleError),

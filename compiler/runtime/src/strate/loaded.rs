@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 
+use super::proof::{prove_stretch, stretches};
 use super::{
-    Blocks, Bounds, Field, RoutePoint, Shape, Side, StratePlan, Surface, Unproved, Water, Waters,
-    prove,
+    Blocks, Bounds, Field, RoutePoint, Shape, Side, StratePlan, Surface, Unproved, Walker, Water,
+    Waters, prove,
 };
 use crate::{Error, Season};
 
@@ -121,20 +122,46 @@ impl Strate {
 
     /// Proves the route law on its route and on the first metres beyond both ends.
     pub fn prove(&self) -> Result<(), Unproved> {
+        prove(&self.field, &self.waters, self.walker(), &self.line())
+    }
+
+    /// The stretches of that proof which read the field in a box.
+    pub(super) fn stretches_near(&self, area: Bounds) -> Vec<[Vec3; 2]> {
+        let (area, line) = (area.grown(self.walker().reach()), self.line());
+        let is_near = |ends: &[Vec3]| Bounds::spanning(ends[0], ends[1]).meets(area);
+        line.windows(2)
+            .filter(|leg| is_near(leg))
+            .flat_map(stretches)
+            .filter(|ends| is_near(ends))
+            .collect()
+    }
+
+    pub(super) fn prove_stretch(&self, stretch: [Vec3; 2]) -> Result<(), Unproved> {
+        prove_stretch(&self.field, &self.waters, self.walker(), stretch)
+    }
+
+    pub(super) fn field_mut(&mut self) -> &mut Field {
+        &mut self.field
+    }
+
+    fn walker(&self) -> Walker {
+        self.plan.field.player.0.into()
+    }
+
+    fn line(&self) -> Vec<Vec3> {
         let [before, after] = self
             .plan
             .field
             .approaches
             .each_ref()
             .map(|points| points.iter().map(|point| point.get()));
-        let line: Vec<Vec3> = before.chain(self.plan.local_route()).chain(after).collect();
-        prove(&self.field, &self.waters, self.plan.field.player.0.into(), &line)
+        before.chain(self.plan.local_route()).chain(after).collect()
     }
 }
 
 /// A season's whole descent. Each strate is loaded and verified when first needed.
 pub struct Strates<'a> {
-    season: &'a Season,
+    season: Option<&'a Season>,
     loaded: Vec<OnceLock<Strate>>,
 }
 
@@ -157,11 +184,27 @@ impl Season {
     /// The descent as one world.
     pub fn strates(&self) -> Strates<'_> {
         let ids = self.manifest().plans.keys().filter(|id| id.starts_with("strate/"));
-        Strates { season: self, loaded: ids.map(|_| OnceLock::new()).collect() }
+        Strates { season: Some(self), loaded: ids.map(|_| OnceLock::new()).collect() }
+    }
+}
+
+/// Strates that are in no file, from the top down.
+impl FromIterator<Strate> for Strates<'_> {
+    fn from_iter<T: IntoIterator<Item = Strate>>(strates: T) -> Self {
+        Self { season: None, loaded: strates.into_iter().map(OnceLock::from).collect() }
     }
 }
 
 impl Strates<'_> {
+    pub(super) fn season(&self) -> Option<&Season> {
+        self.season
+    }
+
+    pub(super) fn get_mut(&mut self, depth: u32) -> Result<&mut Strate, Error> {
+        self.get(depth)?;
+        self.loaded[depth as usize].get_mut().ok_or_else(|| Error::NotFound(StratePlan::id(depth)))
+    }
+
     /// How many there are.
     pub fn count(&self) -> u32 {
         self.loaded.len() as u32
@@ -169,13 +212,15 @@ impl Strates<'_> {
 
     /// The strate at a depth.
     pub fn get(&self, depth: u32) -> Result<&Strate, Error> {
-        let slot = self
-            .loaded
-            .get(depth as usize)
-            .ok_or_else(|| Error::NotFound(StratePlan::id(depth)))?;
+        let missing = || Error::NotFound(StratePlan::id(depth));
+        let slot = self.loaded.get(depth as usize).ok_or_else(missing)?;
         match slot.get() {
             Some(strate) => Ok(strate),
-            None => self.season.strate(depth).map(|strate| slot.get_or_init(|| strate)),
+            None => self
+                .season
+                .ok_or_else(missing)?
+                .strate(depth)
+                .map(|strate| slot.get_or_init(|| strate)),
         }
     }
 

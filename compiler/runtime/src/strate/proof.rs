@@ -89,13 +89,34 @@ pub fn prove(
         if run.z.abs() > run.xy().length() * walker.slope + 1e-4 {
             return Err(Unproved { fault: Fault::Steep, at: from });
         }
-        let count = (run.length() / PIECE).ceil().max(1.0);
-        let at = |index: u32| from + run * (index as f32 / count);
-        for index in 0..count as u32 {
-            Piece { field, walker, from: at(index), to: at(index + 1) }.prove(waters)?;
-        }
+        stretches(leg).try_for_each(|stretch| prove_stretch(field, waters, walker, stretch))?;
     }
     Ok(())
+}
+
+/// The pieces in which a leg of a line is proved.
+pub(super) fn stretches(leg: &[Vec3]) -> impl Iterator<Item = [Vec3; 2]> {
+    let (from, run) = (leg[0], leg[1] - leg[0]);
+    let count = (run.length().min(4.0 * RANGE) / PIECE).ceil().max(1.0);
+    let at = move |index: u32| from + run * (index as f32 / count);
+    (0..count as u32).map(move |index| [at(index), at(index + 1)])
+}
+
+pub(super) fn prove_stretch(
+    field: &Field,
+    waters: &Waters,
+    walker: Walker,
+    [from, to]: [Vec3; 2],
+) -> Result<(), Unproved> {
+    Piece { field, walker, from, to }.prove(waters)
+}
+
+impl Walker {
+    /// How far from its line the proof of a stretch reads the field.
+    pub(super) fn reach(self) -> Vec3 {
+        let below = self.half_step + self.radius * self.slope * 2.0 + FOOTING + PIECE;
+        Vec3::new(self.radius, self.radius, below.max(self.half_step + self.height)) + 0.01
+    }
 }
 
 /// A short straight part of the route.

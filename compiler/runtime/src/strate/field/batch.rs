@@ -14,7 +14,7 @@ use super::{Field, REACH};
 use crate::real::{LANES, Lanes};
 
 /// The most points in a batch: 9³, in whole vectors. Its channels stay in the first-level cache.
-pub(super) const BATCH: usize = 736;
+pub(in crate::strate) const BATCH: usize = 736;
 
 thread_local! {
     /// The memory of batches that have ended. Getting it anew costs as much as a hundred points.
@@ -22,7 +22,7 @@ thread_local! {
 }
 
 /// The channels of up to [`BATCH`] points.
-pub(super) struct Batch<'a> {
+pub(in crate::strate) struct Batch<'a> {
     field: &'a Field,
     /// By slot, and then the densities. Each is empty until it is first written.
     channels: Vec<Vec<f32>>,
@@ -56,6 +56,37 @@ impl<'a> Batch<'a> {
 
     /// The field at the first `count` points, which lie in the tape's box. A zero has either sign.
     pub fn run(&mut self, tape: &Tape, count: usize) -> &[f32] {
+        let level = self.field.level;
+        self.each_step(tape, count, |_, step, reads, densities| {
+            dispatch!(level, simd => apply(simd, step, reads, densities));
+        });
+        &self.channels[SLOTS][..count]
+    }
+
+    /// The feature that makes the surface at each of the first `count` points, which lie on it.
+    pub fn features(&mut self, tape: &Tape, count: usize) -> Vec<Option<u16>> {
+        let (level, mut features) = (self.field.level, vec![None; count]);
+        let (mut before, mut distances) = ([0.0; BATCH], [0.0; BATCH]);
+        self.each_step(tape, count, |id, step, reads, densities| {
+            before[..densities.len()].copy_from_slice(densities);
+            dispatch!(level, simd => measure(simd, step, reads, densities, &mut distances));
+            for ((feature, before), distance) in features.iter_mut().zip(&before).zip(&distances) {
+                if *distance < REACH && step.claims(*before, *distance) {
+                    *feature = Some(id);
+                }
+            }
+        });
+        features
+    }
+
+    /// Gives `work` each step with its id, the channels that it reads, and the field so far.
+    #[inline(always)]
+    fn each_step(
+        &mut self,
+        tape: &Tape,
+        count: usize,
+        mut work: impl FnMut(u16, &Step, [&[f32]; 6], &mut [f32]),
+    ) {
         (self.known, self.length) = (GIVEN, count.next_multiple_of(LANES));
         for axis in &mut self.channels[..3] {
             let first = axis[0];
@@ -71,10 +102,8 @@ impl<'a> Batch<'a> {
             }
             let (channels, densities) = self.channels.split_at_mut(SLOTS);
             let reads = slots.map(|slot| &channels[slot.index()][..self.length]);
-            let densities = &mut densities[0][..self.length];
-            dispatch!(self.field.level, simd => apply(simd, step, reads, densities));
+            work(id, step, reads, &mut densities[0][..self.length]);
         }
-        &self.channels[SLOTS][..count]
     }
 
     #[inline]
@@ -165,14 +194,37 @@ fn apply_solid<S: Simd>(simd: S, step: &Step, reads: [&[f32]; 6], densities: &mu
     let reads = reads.map(|channel| &channel[..length]);
     let mut at = 0;
     while at + width <= length {
-        let mut read = [Lanes::load(simd, densities, at); 7];
-        for (lanes, channel) in read.iter_mut().zip(reads) {
-            *lanes = Lanes::load(simd, channel, at);
-        }
-        let [x, y, z, first, second, noise, before] = read;
+        let [x, y, z, first, second, noise, before] = load(simd, reads, densities, at);
         step.apply(before, [x, y, z], [first, second], noise).store(densities, at);
         at += width;
     }
+}
+
+/// Like [`apply`], and keeps the step's own distances.
+#[inline(always)]
+fn measure<S: Simd>(
+    simd: S,
+    step: &Step,
+    reads: [&[f32]; 6],
+    densities: &mut [f32],
+    distances: &mut [f32],
+) {
+    for at in (0..densities.len()).step_by(Lanes::<S>::WIDTH) {
+        let [x, y, z, first, second, noise, before] = load(simd, reads, densities, at);
+        let distance =
+            step.roughen(step.solid.distance([x, y, z], [first, second]), [first, second], noise);
+        distance.store(distances, at);
+        step.merged(before, distance, first).store(densities, at);
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, reads: [&[f32]; 6], densities: &[f32], at: usize) -> [Lanes<S>; 7] {
+    let mut read = [Lanes::load(simd, densities, at); 7];
+    for (lanes, channel) in read.iter_mut().zip(reads) {
+        *lanes = Lanes::load(simd, channel, at);
+    }
+    read
 }
 
 #[inline(always)]

@@ -62,6 +62,33 @@ impl Index {
         }
     }
 
+    /// Takes in a step that comes after all the others.
+    pub fn add(&mut self, id: u16, influence: Bounds) {
+        self.whole.steps.push(id);
+        if !self.area.grown(-OVERLAP).holds(influence) {
+            self.outside.steps.push(id);
+        }
+        self.forget(influence);
+    }
+
+    /// Drops the last step.
+    pub fn remove(&mut self, id: u16, influence: Bounds) {
+        for tape in [&mut self.whole, &mut self.outside] {
+            tape.steps.pop_if(|last| *last == id);
+        }
+        self.forget(influence);
+    }
+
+    fn forget(&mut self, area: Bounds) {
+        for at in 0..self.regions.len() {
+            let meets =
+                || self.region_bounds(at as Cell * BRICKS_IN_REGION).grown(OVERLAP).meets(area);
+            if self.regions[at].get().is_some() && meets() {
+                self.regions[at].take();
+            }
+        }
+    }
+
     #[inline]
     pub fn cell(&self, point: Vec3) -> Cell {
         let bricks = (point - self.area.min) * (1.0 / BRICK_METRES);

@@ -8,6 +8,7 @@ mod biomes;
 mod bulk;
 mod channel;
 mod domain;
+mod edits;
 mod heightfield;
 mod index;
 mod solid;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use glam::Vec3;
 
+pub(super) use self::batch::{BATCH, Batch};
 pub use self::channel::{MAX_DOMAINS, MAX_NOISES};
 use self::domain::Mover;
 pub use self::heightfield::Heightfield;

@@ -29,6 +29,8 @@ pub(super) struct Step {
     pub lattice: Option<u8>,
     /// It changes nothing outside this.
     pub influence: Bounds,
+    /// Whether a mesh keeps its edges sharp.
+    pub is_sharp: bool,
     pub rough_walls: f32,
     pub rough_flats: f32,
     pub merge: Merge,
@@ -112,6 +114,7 @@ impl Step {
             reads: position.iter().chain(&inputs).fold(noise.bit(), |bits, slot| bits | slot.bit()),
             lattice,
             influence,
+            is_sharp: feature.is_sharp(),
             rough_walls,
             rough_flats,
             merge,

@@ -4,7 +4,9 @@ use glam::Vec3;
 
 use super::channel::Channels;
 use super::solid::Solid;
+use super::tape::Tape;
 use super::{Field, REACH, in_range};
+use crate::strate::Finish;
 
 /// A surface is a floor up to a slope of 45°, and a ceiling likewise.
 const LEVEL_ENOUGH: f32 = 0.707;
@@ -36,6 +38,24 @@ pub enum Facing {
     Ceiling,
 }
 
+impl Facing {
+    #[inline]
+    pub(in crate::strate) fn of(normal: Vec3) -> Self {
+        match normal.z {
+            LEVEL_ENOUGH.. => Self::Floor,
+            up if up <= -LEVEL_ENOUGH => Self::Ceiling,
+            _ => Self::Wall,
+        }
+    }
+}
+
+impl Finish {
+    #[inline]
+    pub(in crate::strate) fn facing(self, facing: Facing) -> u8 {
+        if facing == Facing::Floor { self.floor } else { self.wall }
+    }
+}
+
 impl Field {
     /// The direction in which the field grows, or up where it is flat.
     pub fn normal(&self, point: Vec3) -> Vec3 {
@@ -53,19 +73,32 @@ impl Field {
     pub fn surface_facing(&self, point: Vec3, normal: Vec3) -> Surface {
         let point = in_range(point);
         let feature = self.feature_at(point);
-        let facing = match normal.z {
-            LEVEL_ENOUGH.. => Facing::Floor,
-            up if up <= -LEVEL_ENOUGH => Facing::Ceiling,
-            _ => Facing::Wall,
-        };
+        let facing = Facing::of(normal);
+        Surface { feature, normal, facing, material: self.finish(feature, point).facing(facing) }
+    }
+
+    /// What a feature is made of at a point.
+    pub(in crate::strate) fn finish(&self, feature: Option<u16>, point: Vec3) -> Finish {
         let finish =
             feature.map(usize::from).map(|id| match (&self.steps[id].solid, &self.terrain) {
                 (Solid::Terrain, Some(terrain)) => terrain.finish(point.x, point.y, point.z),
                 _ => self.finishes[id],
             });
-        let finish = finish.unwrap_or_default();
-        let material = if facing == Facing::Floor { finish.floor } else { finish.wall };
-        Surface { feature, normal, facing, material }
+        finish.unwrap_or_default()
+    }
+
+    /// The finish of all the surface in a tape's box, if it is plain that there is only one.
+    pub(in crate::strate) fn only_finish(&self, tape: &Tape) -> Option<Finish> {
+        let mut finishes = tape.steps.iter().map(|id| usize::from(*id)).map(|id| {
+            let varies = matches!(self.steps[id].solid, Solid::Terrain | Solid::Seam { .. });
+            (!varies).then(|| self.finishes[id])
+        });
+        finishes.next()?.filter(|first| finishes.all(|other| other == Some(*first)))
+    }
+
+    /// Whether a tape has a feature with sharp edges.
+    pub(in crate::strate) fn has_sharp(&self, tape: &Tape) -> bool {
+        tape.steps.iter().any(|id| self.steps[usize::from(*id)].is_sharp)
     }
 
     fn feature_at(&self, point: Vec3) -> Option<u16> {

@@ -1,0 +1,144 @@
+//! Where the surface crosses an edge of the lattice, and its normal there.
+
+use glam::{IVec3, Vec3};
+
+use super::LATTICE;
+use super::site::{Crop, Paint, Site};
+use crate::strate::field::BATCH;
+
+/// A crossing is found when Newton's method would move it by less than this share of a cell.
+const NEAR_ENOUGH: f32 = 0.02;
+/// Halving a cell this often leaves less than that.
+const ROUNDS: usize = 7;
+/// No continuous part of a field is this steep.
+const JUMP: f32 = 12.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crossing {
+    /// The edge's lower end in its brick, from 0 to 32.
+    pub corner: [u8; 3],
+    pub axis: u8,
+    /// Whether that end is rock.
+    pub from_rock: bool,
+    /// How far along the edge it lies, from 0 to 1.
+    pub share: f32,
+    pub normal: Vec3,
+    pub paint: Paint,
+}
+
+impl Crossing {
+    /// A first guess, from the field at the edge's ends.
+    #[inline]
+    pub fn between(corner: [u8; 3], axis: u8, [low, high]: [f32; 2]) -> Self {
+        let (share, paint) = (low / (low - high), Paint::default());
+        Self { corner, axis, from_rock: low < 0.0, share, normal: Vec3::ZERO, paint }
+    }
+
+    #[inline]
+    fn heading(&self) -> Vec3 {
+        Vec3::AXES[usize::from(self.axis)]
+    }
+
+    /// In cells from the start of the brick's lattice.
+    #[inline]
+    pub fn place(&self) -> Vec3 {
+        Vec3::from(self.corner.map(f32::from)) + self.heading() * self.share
+    }
+
+    /// The four cells round its edge, anticlockwise when seen from the upper end.
+    #[inline]
+    pub fn cells(&self) -> [IVec3; 4] {
+        let last = IVec3::from(self.corner.map(i32::from));
+        let [u, v] = [1, 2].map(|turn| IVec3::AXES[(usize::from(self.axis) + turn) % 3]);
+        [last - u - v, last - v, last, last - u]
+    }
+}
+
+/// Moves guesses onto the surface, and gives them normals and paint.
+pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [Crossing]) {
+    const AT_ONCE: usize = BATCH / 4;
+    let (nudge, mut values) = (site.nudge(cell), [0.0; BATCH]);
+    for crossings in crossings.chunks_mut(AT_ONCE) {
+        // Each is a crossing that is still sought, and the shares that are known to enclose it.
+        let mut open: Vec<_> = (0..crossings.len()).map(|at| (at, [0.0, 1.0])).collect();
+        for _ in 0..ROUNDS {
+            let count = open.len();
+            for (lane, (at, _)) in open.iter().enumerate() {
+                site.put(lane, LATTICE + crossings[*at].place() * cell);
+            }
+            for (axis, coordinates) in site.axes.iter_mut().enumerate() {
+                (1..4).for_each(|copy| coordinates.copy_within(..count, copy * count));
+                coordinates[(axis + 1) * count..][..count].iter_mut().for_each(|at| *at += nudge);
+            }
+            site.densities(crop, &mut values[..count * 4]);
+            let mut lane = 0;
+            open.retain_mut(|(at, [low, high])| {
+                let (crossing, value) = (&mut crossings[*at], values[lane]);
+                let nudged = Vec3::new(
+                    values[count + lane],
+                    values[2 * count + lane],
+                    values[3 * count + lane],
+                );
+                lane += 1;
+                let gradient = (nudged - value) * (1.0 / nudge);
+                *if (value < 0.0) == crossing.from_rock { &mut *low } else { &mut *high } =
+                    crossing.share;
+                let (slope, steepness) =
+                    (gradient.dot(crossing.heading()) * cell, gradient.length());
+                let next = crossing.share - value / slope;
+                let is_sound = (slope > 0.0) == crossing.from_rock && steepness < JUMP;
+                if is_sound && (next - crossing.share).abs() < NEAR_ENOUGH {
+                    (crossing.share, crossing.normal) =
+                        (next.clamp(0.0, 1.0), gradient * (1.0 / steepness));
+                    return false;
+                }
+                let is_inside = is_sound && *low < next && next < *high;
+                crossing.share = if is_inside { next } else { (*low + *high) * 0.5 };
+                true
+            });
+            if open.is_empty() {
+                break;
+            }
+        }
+        for (at, span) in open {
+            feel(site, cell, &mut crossings[at], span);
+        }
+        let mut paints = [Paint::default(); AT_ONCE];
+        for (lane, crossing) in crossings.iter().enumerate() {
+            site.put(lane, LATTICE + crossing.place() * cell);
+        }
+        site.paints(crop, &mut paints[..crossings.len()]);
+        crossings.iter_mut().zip(paints).for_each(|(crossing, paint)| crossing.paint = paint);
+    }
+}
+
+/// Finds a crossing by signs alone. The field jumps at a stair's riser, and has no gradient there.
+#[cold]
+fn feel(site: &Site, cell: f32, crossing: &mut Crossing, span: [f32; 2]) {
+    /// How far to the side the surface is found again, in cells.
+    const ASIDE: f32 = 1.0 / 16.0;
+    let Crossing { from_rock, axis, .. } = *crossing;
+    let (start, heading) = (Vec3::from(crossing.corner.map(f32::from)), crossing.heading());
+    let is_before = |aside: Vec3, share: f32| {
+        (site.density(LATTICE + (start + aside + heading * share) * cell) < 0.0) == from_rock
+    };
+    let halve = |aside: Vec3, [mut low, mut high]: [f32; 2]| {
+        while high - low > 1.0 / 512.0 {
+            let middle = low.midpoint(high);
+            *if is_before(aside, middle) { &mut low } else { &mut high } = middle;
+        }
+        low.midpoint(high)
+    };
+    let share = halve(Vec3::ZERO, span);
+    let mut normal = heading;
+    for across in [1, 2].map(|turn| Vec3::AXES[(usize::from(axis) + turn) % 3]) {
+        let [low, high] = [share - ASIDE * 6.0, share + ASIDE * 6.0];
+        let encloses =
+            |step: &f32| is_before(across * *step, low) && !is_before(across * *step, high);
+        if let Some(step) = [ASIDE, -ASIDE].into_iter().find(encloses) {
+            normal -= across * ((halve(across * step, [low, high]) - share) / step);
+        }
+    }
+    (crossing.share, crossing.normal) =
+        (share, normal.normalize() * if from_rock { 1.0 } else { -1.0 });
+}
