@@ -251,6 +251,7 @@ CREATE TABLE strate_fields (
     approaches BLOB NOT NULL,
     look BLOB NOT NULL,
     water BLOB NOT NULL,
+    probes BLOB NOT NULL,
     blocks BLOB NOT NULL,
     PRIMARY KEY (plan_id, row_index)
 ) STRICT;

@@ -10,6 +10,7 @@ use super::geometry::{along, legs};
 pub fn check(plan: &StratePlan) -> Result<(), Refusal> {
     let unfit = |why: &str| Err(Refusal::Unfit(why.to_owned()));
     let strate = Strate::alone(plan.clone()).map_err(|error| Refusal::Unfit(error.to_string()))?;
+    strate.self_test().map_err(|error| Refusal::Unfit(error.to_string()))?;
     let depth = plan.strate.depth;
     let in_order =
         (0..).zip(&plan.route).all(|(seq, point)| (point.depth, point.seq) == (depth, seq));

@@ -37,7 +37,9 @@ impl Draft {
         let (route, approaches) = self.connect(&mut works);
         raise_anchors(&mut works);
         let field = works.field()?;
-        Ok((self.rows(works, &route, approaches, [recipe, name]), field))
+        let mut plan = self.rows(works, &route, approaches, [recipe, name]);
+        plan.record_probes(&field);
+        Ok((plan, field))
     }
 
     /// The boundaries, and what keeps water out of the way down.
@@ -141,6 +143,7 @@ impl Draft {
                 ),
                 look: Packed(works.look()),
                 water: Packed(works.water),
+                probes: Packed(Vec::new()),
                 blocks: Packed(works.blocks),
             },
         }

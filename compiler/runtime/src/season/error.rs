@@ -34,6 +34,9 @@ pub enum Error {
     /// The question has no answer, as when a coordinate is not a number.
     #[error("{0}")]
     Invalid(&'static str),
+    /// This machine does not compute the field as the compiler did.
+    #[error("this machine computes strate {0} unlike the compiler: check its floating-point mode")]
+    SelfTest(u32),
     /// A rule table that the season ships cannot be used.
     #[error(transparent)]
     Rules(#[from] RuleError),

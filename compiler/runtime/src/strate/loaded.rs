@@ -55,7 +55,7 @@ impl StratePlan {
         features.any(|feature| matches!(feature.shape, Shape::Seam { side, .. } if side == with))
     }
 
-    fn evaluator(&self, blocks: &Blocks) -> Result<Field, Error> {
+    pub(super) fn evaluator(&self, blocks: &Blocks) -> Result<Field, Error> {
         if !HEIGHTS.contains(&self.height()) {
             return Err(Error::damaged("a strate is too tall or too low"));
         }

@@ -12,6 +12,7 @@ mod field;
 mod loaded;
 mod mesh;
 mod plan;
+mod probes;
 mod proof;
 mod rock;
 #[cfg(test)]

@@ -92,6 +92,8 @@ table! {
         look: Packed<Look>,
         /// Seas, pools and rivers. The first that holds a point owns it.
         water: Packed<Vec<WaterBody>>,
+        /// Points, each with the bits of the density there.
+        probes: Packed<Vec<(Point, u32)>>,
         /// The rock.
         blocks: Packed<Blocks>,
     }

@@ -185,3 +185,13 @@ fn blocks_that_read_a_missing_channel_are_refused() {
     let lost = Feature { domain: Some(0), ..block(Join::Carve, [0.0; 3], [1.0; 3]) };
     assert!(Field::new(&Blocks { features: vec![lost], ..Blocks::default() }, region()).is_err());
 }
+
+#[test]
+fn the_self_test_notices_one_wrong_bit() {
+    let strate = hall(0, [0, 48_000]);
+    let mut plan = strate.plan().clone();
+    plan.record_probes(strate.field());
+    Strate::alone(plan.clone()).unwrap().self_test().unwrap();
+    plan.field.probes.0[30].1 ^= 1;
+    assert!(matches!(Strate::alone(plan).unwrap().self_test(), Err(crate::Error::SelfTest(0))));
+}

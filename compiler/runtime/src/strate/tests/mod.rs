@@ -87,6 +87,7 @@ fn hall(depth: u32, [bottom_mm, top_mm]: [i64; 2]) -> Strate {
             water: Packed(vec![WaterBody::Pool {
                 corners: [point(3.0, 3.0, 0.0), point(17.0, 11.0, 3.5)],
             }]),
+            probes: Packed(Vec::new()),
             blocks: Packed(Blocks { noises: vec![noise], features, ..Blocks::default() }),
         },
     };
