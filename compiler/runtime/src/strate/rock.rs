@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::mesh::{self, Brick, BrickId, Mesh, WaterMesh};
+use super::mesh::{self, Brick, BrickId, Mesh, Piece, WaterMesh};
 use super::trace::{self, Capsule, Hit};
-use super::{Bounds, Field, RANGE, Strate, Strates, Waters};
+use super::{Bounds, Class, Field, RANGE, Strate, Strates, Waters};
 use crate::Error;
 
 /// No descent is this deep, in metres.
@@ -38,6 +38,28 @@ pub trait Rock {
     /// The surface of the water in one brick. It runs a little way in under its shores.
     fn water_mesh(&self, id: BrickId) -> Result<WaterMesh, Error> {
         Ok(mesh::water(&around_brick(self, id)?, id))
+    }
+
+    /// A brick's mesh, its seam and its water together. `find` is as for [`Rock::seam`].
+    fn piece<'b>(
+        &self,
+        brick: &'b Brick,
+        find: &dyn Fn(BrickId) -> Option<&'b Brick>,
+    ) -> Result<Piece, Error> {
+        let rock = brick.mesh.joined(&self.seam(brick, find)?);
+        Ok(Piece { id: brick.id, rock, water: self.water_mesh(brick.id)? })
+    }
+
+    /// Whether the box between two opposite corners is proved to be all rock or all air.
+    fn classify(&self, corners: [[f64; 3]; 2]) -> Result<Class, Error> {
+        let [a, b] = corners.map(DVec3::from);
+        let class = |layer: &Layer| {
+            let area = Bounds::spanning(layer.local(a), layer.local(b));
+            layer.meets(area).then(|| layer.field.class(area))
+        };
+        let layers = between(self, &[a, b], 0.01)?;
+        let both = |one, other| if one == other { one } else { Class::Unknown };
+        Ok(layers.iter().filter_map(class).reduce(both).unwrap_or(Class::Unknown))
     }
 
     /// The first rock on a segment, to a millimetre. No rock a centimetre thick is missed.

@@ -5,6 +5,7 @@ mod film;
 mod lights;
 mod maps;
 mod march;
+mod model;
 mod paint;
 mod scene;
 mod sheet;
@@ -18,9 +19,10 @@ pub use self::sheet::sheet;
 use super::Folder;
 use super::draw::Canvas;
 
-/// Writes `strate.png` and `plan.json`.
+/// Writes `strate.png`, `strate.glb` and `plan.json`.
 pub fn write(strate: &Strate, folder: &Folder) -> Result<()> {
     folder.write("plan.json", &serde_json::to_vec_pretty(strate.plan())?)?;
+    folder.write("strate.glb", &model::glb(strate)?)?;
     folder.write("strate.png", &sheet(strate).png())
 }
 

@@ -39,7 +39,7 @@ impl Contour<'_> {
     fn area(&self, corner: IVec3, side: usize) -> Bounds {
         let min = LATTICE + corner.as_vec3() * self.cell;
         Bounds { min, max: min + side as f32 * self.cell }
-            .grown(Vec3::splat(self.site.nudge(self.cell) * 1.5))
+            .grown(Vec3::splat(self.site.nudge(self.cell, false) * 1.5))
     }
 
     fn visit(&mut self, crop: &Crop, corner: IVec3, side: usize) {

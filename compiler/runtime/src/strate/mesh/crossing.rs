@@ -22,6 +22,8 @@ pub(super) struct Crossing {
     pub from_rock: bool,
     /// How far along the edge it lies, from 0 to 1.
     pub share: f32,
+    /// The field's magnitude at the end where that is less.
+    clearance: f32,
     pub normal: Vec3,
     pub paint: Paint,
 }
@@ -31,7 +33,8 @@ impl Crossing {
     #[inline]
     pub fn between(corner: [u8; 3], axis: u8, [low, high]: [f32; 2]) -> Self {
         let (share, paint) = (low / (low - high), Paint::default());
-        Self { corner, axis, from_rock: low < 0.0, share, normal: Vec3::ZERO, paint }
+        let clearance = low.abs().min(high.abs());
+        Self { corner, axis, from_rock: low < 0.0, share, clearance, normal: Vec3::ZERO, paint }
     }
 
     #[inline]
@@ -57,7 +60,7 @@ impl Crossing {
 /// Moves guesses onto the surface, and gives them normals and paint.
 pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [Crossing]) {
     const AT_ONCE: usize = BATCH / 4;
-    let (nudge, mut values) = (site.nudge(cell), [0.0; BATCH]);
+    let (nudge, mut values) = (site.nudge(cell, site.is_sharp(crop)), [0.0; BATCH]);
     for crossings in crossings.chunks_mut(AT_ONCE) {
         // Each is a crossing that is still sought, and the shares that are known to enclose it.
         let mut open: Vec<_> = (0..crossings.len()).map(|at| (at, [0.0, 1.0])).collect();
@@ -87,7 +90,9 @@ pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [C
                     (gradient.dot(crossing.heading()) * cell, gradient.length());
                 let next = crossing.share - value / slope;
                 let is_sound = (slope > 0.0) == crossing.from_rock && steepness < JUMP;
-                if is_sound && (next - crossing.share).abs() < NEAR_ENOUGH {
+                // An edge that runs close along another face must not take that face's normal.
+                let near_enough = (crossing.clearance * 0.25).max(nudge * 0.4).min(NEAR_ENOUGH * cell);
+                if is_sound && (next - crossing.share).abs() * cell < near_enough {
                     (crossing.share, crossing.normal) =
                         (next.clamp(0.0, 1.0), gradient * (1.0 / steepness));
                     return false;

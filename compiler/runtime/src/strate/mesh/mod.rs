@@ -119,11 +119,12 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Adds a mesh that has the same origin.
-    pub fn append(&mut self, other: &Self) {
+    /// With a mesh that has the same origin.
+    pub fn joined(&self, other: &Self) -> Self {
         let first = self.vertices.len() as u32;
-        self.vertices.extend_from_slice(&other.vertices);
-        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|at| at + first)));
+        let mut triangles = [&self.triangles[..], &other.triangles].concat();
+        triangles[self.triangles.len()..].as_flattened_mut().iter_mut().for_each(|at| *at += first);
+        Self { vertices: [&self.vertices[..], &other.vertices].concat(), triangles }
     }
 }
 

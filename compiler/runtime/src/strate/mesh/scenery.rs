@@ -1,6 +1,7 @@
 //! The bookkeeping of a view that moves, and of rock that is edited.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::{Brick, BrickId, Mesh, View, WaterMesh};
 use crate::Error;
@@ -76,16 +77,13 @@ impl Scenery {
         }
         let was_drawn = before.is_some_and(|handed| handed.is_drawn);
         around.iter().try_for_each(|other| self.brick(rock, *other).map(drop))?;
-        let brick = &self.bricks[&id];
-        let mut piece = Piece { id, rock: brick.mesh.clone(), water: rock.water_mesh(id)? };
-        piece.rock.append(&rock.seam(brick, &|other| self.bricks.get(&other))?);
+        let piece = rock.piece(&self.bricks[&id], &|other| self.bricks.get(&other))?;
         let is_drawn = !(piece.rock.triangles.is_empty() && piece.water.triangles.is_empty());
         self.handed.insert(id, Handed { around: Some(around), is_drawn });
         Ok((is_drawn || was_drawn).then_some(piece))
     }
 
     fn brick(&mut self, rock: &impl Rock, id: BrickId) -> Result<&Brick, Error> {
-        use std::collections::btree_map::Entry;
         Ok(match self.bricks.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(free) => free.insert(rock.brick(id)?),

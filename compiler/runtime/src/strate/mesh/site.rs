@@ -145,10 +145,12 @@ impl<'a> Site<'a> {
         part.layer.field.density(point + part.shift)
     }
 
-    /// The step of finite differences, well above what coordinates this far out are rounded to.
-    pub fn nudge(&self, cell: f32) -> f32 {
+    /// The step of finite differences. A longer one is less noisy, but blurs a sharp edge.
+    pub fn nudge(&self, cell: f32, is_sharp: bool) -> f32 {
         let farthest = self.parts.iter().map(|part| part.shift.truncate().abs().max_element());
-        let coarse = (farthest.fold(0.0, f32::max) as u32 / 512).next_power_of_two();
-        (cell / 128.0).max(coarse as f32 / 1024.0)
+        // Sixteen times what coordinates this far out are rounded to.
+        let least =
+            (farthest.fold(0.0, f32::max) as u32 / 256 + 1).next_power_of_two() as f32 / 4096.0;
+        (cell / if is_sharp { 1024.0 } else { 128.0 }).max(least)
     }
 }

@@ -53,7 +53,7 @@ fn a_late_joiner_gets_the_same_bits_on_every_machine() {
     assert_eq!(peer.apply(server.log().as_flattened()).unwrap().len(), 300);
     assert_eq!((peer.digest(), rock_of(&peer)), (server.digest(), rock_of(&server)));
     let digest = blake3::Hash::from(peer.digest()).to_hex();
-    assert_eq!((&digest[..16], rock_of(&peer).as_str()), ("DIGEST", "ROCK"));
+    assert_eq!((&digest[..16], rock_of(&peer).as_str()), ("09f748bbb132f746", "cabe8def2a7966a5"));
 }
 
 #[test]

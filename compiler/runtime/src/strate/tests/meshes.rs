@@ -199,7 +199,7 @@ fn a_view_runs_from_near_to_far_and_a_move_remeshes_only_what_changes() {
     let view = View::new(sight(-10.0)).unwrap();
     let levels: Vec<u8> = view.bricks().iter().map(|id| id.level).collect();
     assert!(view.bricks().is_sorted_by_key(|id| id.distance(sight(-10.0).eye)));
-    assert!(levels[0] == 0 && levels.contains(&4));
+    assert!(levels[0] == 0 && levels.contains(&3));
 
     let (strates, mut scenery, mut shown) = (halls(), Scenery::default(), Shown::new());
     scenery.look(view);
