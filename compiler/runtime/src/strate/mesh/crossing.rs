@@ -91,7 +91,8 @@ pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [C
                 let next = crossing.share - value / slope;
                 let is_sound = (slope > 0.0) == crossing.from_rock && steepness < JUMP;
                 // An edge that runs close along another face must not take that face's normal.
-                let near_enough = (crossing.clearance * 0.25).max(nudge * 0.4).min(NEAR_ENOUGH * cell);
+                let near_enough =
+                    (crossing.clearance * 0.25).max(nudge * 0.4).min(NEAR_ENOUGH * cell);
                 if is_sound && (next - crossing.share).abs() * cell < near_enough {
                     (crossing.share, crossing.normal) =
                         (next.clamp(0.0, 1.0), gradient * (1.0 / steepness));
