@@ -122,7 +122,8 @@ impl Atlas {
     /// The id of every cell's province, or 0 where there is no land.
     pub fn province_ids(&self) -> Result<Vec<u32>, Error> {
         let id = |number| self.location(number).map_or(0, |(province, _)| province.province_id);
-        Ok(self.locations()?.into_iter().map(id).collect())
+        let ids: Vec<_> = (0..=u16::MAX).map(id).collect();
+        Ok(self.locations()?.into_iter().map(|number| ids[usize::from(number)]).collect())
     }
 
     fn raster<T: Sample>(&self, channel: Channel) -> Result<Vec<T>, Error> {

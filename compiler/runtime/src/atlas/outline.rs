@@ -1,6 +1,7 @@
 //! The outlines of sets of cells.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::{Grid, Run};
 
@@ -50,23 +51,36 @@ pub fn outline(grid: &Grid, runs: &[Run]) -> Vec<Polygon> {
 /// For each corner on the outline, the headings in which an edge leaves it with the cells on its
 /// left.
 fn boundary(grid: &Grid, runs: &[Run]) -> BTreeMap<Corner, u8> {
-    let has = |cell: usize| {
-        let after = runs.partition_point(|run| run.start as usize <= cell);
-        after > 0 && runs[after - 1].cells().contains(&cell)
+    let uncovered = |Range { start, end }: Range<usize>| {
+        let later = &runs[runs.partition_point(|run| run.cells().end <= start)..];
+        let covered = later.iter().map(|run| run.cells()).take_while(move |run| run.start < end);
+        let mut from = start;
+        covered
+            .chain(std::iter::once(end..end))
+            .flat_map(move |run| std::mem::replace(&mut from, run.end)..run.start)
     };
     let (width, mut exits) = (grid.width(), BTreeMap::new());
-    for cell in runs.iter().flat_map(|run| run.cells()).filter(|&cell| cell < grid.cells()) {
-        let (x, y) = grid.xy(cell);
-        let sides = [
-            (!has(cell + width), [x, y + 1]),
-            (x + 1 == width || !has(cell + 1), [x + 1, y + 1]),
-            (y == 0 || !has(cell - width), [x + 1, y]),
-            (x == 0 || !has(cell - 1), [x, y]),
-        ];
-        for (heading, (is_open, corner)) in sides.into_iter().enumerate() {
-            if is_open {
-                *exits.entry(corner.map(|at| at as u32)).or_default() |= 1 << heading;
-            }
+    let mut open = |heading: u8, corner: [usize; 2]| {
+        *exits.entry(corner.map(|at| at as u32)).or_default() |= 1 << heading;
+    };
+    for Range { start, end } in
+        runs.iter().map(|run| run.cells()).filter(|run| run.end <= grid.cells())
+    {
+        let (west, y) = grid.xy(start);
+        let east = west + (end - start);
+        let is_free = |cell: usize| uncovered(cell..cell + 1).next().is_some();
+        uncovered(start + width..end + width)
+            .for_each(|cell| open(0, [cell - (y + 1) * width, y + 1]));
+        if east == width || is_free(end) {
+            open(1, [east, y + 1]);
+        }
+        match y {
+            0 => (west..east).for_each(|x| open(2, [x + 1, 0])),
+            _ => uncovered(start - width..end - width)
+                .for_each(|cell| open(2, [cell - (y - 1) * width + 1, y])),
+        }
+        if west == 0 || is_free(start - 1) {
+            open(3, [west, y]);
         }
     }
     exits

@@ -1,5 +1,6 @@
 //! Steepest descent on the ground as it is, and the cells where basins may meet.
 
+use seasonc_runtime::Seed;
 use seasonc_runtime::atlas::Grid;
 
 use super::directions::{Directions, TERMINAL};
@@ -9,6 +10,8 @@ use crate::atlas::cells::{Ring, Window, positions, vectorised};
 pub(super) const PIT: u8 = TERMINAL + 1;
 /// The code of such a cell with a level neighbour, until its flat is resolved.
 const FLAT: u8 = TERMINAL + 2;
+/// A flat is spread over from any of so many cells that are next in turn.
+const SHUFFLED: usize = 256;
 
 /// Each cell's way down, and for each a bit for every neighbour that may lie in another basin and
 /// is no higher.
@@ -74,23 +77,25 @@ fn saddles(exits: &Ring<bool>, codes: &mut [u8], probes: &mut [u8]) {
     const CARDINAL: u8 = 0b0101_0101;
     let (is_outlet, around) = exits.cut(codes.len());
     let probes = &mut probes[..codes.len()];
+    // Branches here would keep the loop from being vectorised.
+    let mask = |holds: bool| u8::from(holds).wrapping_neg();
     for x in 0..codes.len() {
-        let (lower, mut outlets) = (probes[x], 0);
+        let (lower, code, mut outlets) = (probes[x], codes[x], 0);
         for (direction, row) in around.iter().enumerate() {
-            outlets |= u8::from(row[x]) << direction;
+            outlets |= mask(row[x]) & 1 << direction;
         }
         // Two cardinal neighbours touch each other, whatever lies in the corner between them.
         let corners = (lower & CARDINAL).rotate_left(1) & (lower & CARDINAL).rotate_right(1);
         let arcs = lower | corners;
         let starts = arcs & !arcs.rotate_left(1);
-        let probe = if starts & starts.wrapping_sub(1) == 0 { 0 } else { starts };
-        let probe = if codes[x] >= TERMINAL { lower } else { probe };
-        probes[x] = if is_outlet[x] { lower & !outlets } else { probe };
-        codes[x] = if is_outlet[x] { TERMINAL } else { codes[x] };
+        let (is_end, is_outlet) = (mask(code >= TERMINAL), mask(is_outlet[x]));
+        let probe = starts & mask(starts & starts.wrapping_sub(1) != 0) & !is_end | lower & is_end;
+        probes[x] = probe & !is_outlet | lower & !outlets & is_outlet;
+        codes[x] = code & !is_outlet | TERMINAL & is_outlet;
     }
 }
 
-/// Leads each flat by the shortest way to where it drains. One that does not gets a single pit.
+/// Leads each flat to where it drains. One that does not gets a single pit.
 fn resolve_flats(grid: &Grid, heights: &[f32], codes: &mut [u8]) {
     let flats = positions(codes, |code| code == FLAT);
     let level_with = |cell: usize| {
@@ -98,7 +103,13 @@ fn resolve_flats(grid: &Grid, heights: &[f32], codes: &mut [u8]) {
     };
     let spread = |queue: &mut Vec<u32>, codes: &mut [u8]| {
         let mut next = 0;
-        while let Some(&cell) = queue.get(next) {
+        while next < queue.len() {
+            // In strict order the ways would run side by side like furrows. A little out of order,
+            // they wander and gather into streams.
+            let ahead =
+                Seed::new(queue[next].into()).below((queue.len() - next).min(SHUFFLED) as u32);
+            queue.swap(next, next + ahead as usize);
+            let cell = queue[next];
             for (direction, other) in level_with(cell as usize) {
                 if codes[other] == FLAT {
                     codes[other] = direction as u8 ^ 4;

@@ -1,5 +1,7 @@
 //! Where each cell drains, and the order that follows from it.
 
+use std::ops::Range;
+
 use seasonc_runtime::atlas::{DIRECTIONS, Grid};
 
 use crate::atlas::cells::{Ring, Window, each_where, vectorised};
@@ -104,17 +106,26 @@ impl Directions {
                     end += 1;
                 }
             ));
-            while next < end {
-                let receiver = self.receiver(order[next] as usize);
-                waiting[receiver] -= 1;
-                // Writing always and counting sometimes avoids a branch that cannot be predicted.
-                order[end] = receiver as u32;
-                end += usize::from(waiting[receiver] == 0);
-                next += 1;
-            }
+            end = self.follow(&mut order, next..end, &mut waiting);
+            next = end;
         }
         order.truncate(end);
         order
+    }
+
+    /// Appends each cell below those of a queue once all its donors are in, and gives the new end.
+    #[inline(never)]
+    fn follow(&self, order: &mut [u32], queue: Range<usize>, waiting: &mut [u8]) -> usize {
+        let Range { start: mut next, mut end } = queue;
+        while next < end {
+            let receiver = self.receiver(order[next] as usize);
+            waiting[receiver] -= 1;
+            // Writing always and counting sometimes avoids a branch that cannot be predicted.
+            order[end] = receiver as u32;
+            end += usize::from(waiting[receiver] == 0);
+            next += 1;
+        }
+        end
     }
 }
 

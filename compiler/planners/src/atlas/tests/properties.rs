@@ -120,3 +120,16 @@ fn an_override_is_stretched_over_the_map_and_leaves_the_biomes_alone() {
     let place = atlas.at(45.9, 0.01).unwrap().unwrap();
     assert_eq!((place.water, &*place.influence.unwrap().override_id), (Water::Land, "blighted"));
 }
+
+/// A change here moves players' worlds, so it must be meant.
+#[test]
+fn each_stage_has_its_golden_hash() {
+    let Planned { plan, decisions, .. } = World::settled(20).try_plan().unwrap();
+    let rasters = Vec::from_iter(plan.tiles.iter().map(|tile| tile.blake3));
+    let stages = serde_json::json!([rasters, plan.waters, plan.provinces, decisions, plan.roads]);
+    let hash = |stage: &serde_json::Value| {
+        blake3::hash(stage.to_string().as_bytes()).to_hex()[..8].to_owned()
+    };
+    let hashes = Vec::from_iter(stages.as_array().unwrap().iter().map(hash));
+    assert_eq!(hashes.join(" "), "bc4b0153 282a034a caf7b1f6 116ff99b 837a38bf");
+}

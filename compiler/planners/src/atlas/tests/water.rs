@@ -88,3 +88,10 @@ fn a_dry_body_has_valleys_and_no_lake() {
         Vec::from_iter(world.atlas().plan().waters.segments.iter().map(|segment| segment.course));
     assert!(!courses.is_empty() && courses.iter().all(|&course| course == Course::DryValley));
 }
+
+#[test]
+fn water_gathers_into_rivers_on_a_level_plain() {
+    let mut world = World::flat(200, 200, |_, _| 50.0);
+    world.set("river_min_cells", 150.0);
+    assert!(world.atlas().plan().waters.segments.iter().any(|segment| segment.order >= 2));
+}

@@ -83,13 +83,13 @@ impl Labeller<'_> {
         style: TextStyle,
         places: impl IntoIterator<Item = Point>,
     ) -> bool {
-        let half = [style.width(text) / 2.0 + 1.0, style.size / 2.0];
+        let half = half_size(text, style);
         let place = places.into_iter().find(|&place| self.room.claim(&[around(place, half)]));
         place.inspect(|&place| self.canvas.text_centred(place, text, style)).is_some()
     }
 
     fn beside(&mut self, text: &str, style: TextStyle, [x, y]: Point, gap: f32) {
-        let half = [style.width(text) / 2.0 + 1.0, style.size / 2.0];
+        let half = half_size(text, style);
         let place = |[east, south]: [f32; 2]| {
             let slant = if east * south == 0.0 { 1.0 } else { 0.55 };
             [x + east * (half[0] + gap * slant), y + south * (half[1] + gap)]
@@ -328,6 +328,12 @@ impl Labeller<'_> {
             self.along(&river.name, style, &line, 6.0)
         });
     }
+}
+
+/// Half of the room that a label takes. Names without a mark need a gap to be told apart.
+fn half_size(text: &str, style: TextStyle) -> [f32; 2] {
+    let gap = if style.font == Font::SerifItalic { 0.4 * style.size } else { 1.0 };
+    [style.width(text) / 2.0 + gap, style.size / 2.0]
 }
 
 /// A place, and then those a step or two above and below it.
