@@ -3,6 +3,7 @@
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=content");
+    println!("cargo::rerun-if-changed=compiler/src/lab/page");
     let mut digest = blake3::Hasher::new();
     for path in ["compiler/src/ingest", "compiler/src/text.rs", "migrations", "sql"] {
         println!("cargo::rerun-if-changed={path}");

@@ -1,5 +1,6 @@
 //! The compiler: everything that reads a project, writes a file or prints.
 
+pub mod lab;
 pub mod build;
 pub mod cli;
 pub mod diagnostics;

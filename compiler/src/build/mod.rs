@@ -18,7 +18,7 @@ use seasonc_runtime::season::{Evaluator, FORMAT, Manifest, Plan};
 
 pub use self::body::{BodyInput, DraftedBody, Terrain};
 use self::cache::Cache;
-pub use self::draft::{Draft, Drafter, Origin};
+pub use self::draft::{Draft, Origin};
 pub use self::inputs::Inputs;
 pub use self::job::Summary;
 use self::job::{Failure, Job};

@@ -4,10 +4,9 @@ use anyhow::Result;
 
 use super::Console;
 use crate::diagnostics::Diagnostic;
-use crate::project::{SeasonFile, replace_file};
-use crate::review::approve::find_approved;
+use crate::project::replace_file;
+use crate::review::approve::approved_file;
 use crate::review::diff::{Change, Grade, diff, html, prose};
-use crate::review::lock::Lock;
 
 /// Say what differs between two builds, and what that means for saved games
 #[derive(clap::Args)]
@@ -54,7 +53,7 @@ impl Arguments {
         }
         let (old, new) = match &self.new {
             Some(new) => (console.plan_file(&self.old)?, console.plan_file(new)?),
-            None => (approved(console, &self.old)?, console.plan_file(&self.old)?),
+            None => (approved_file(&console.project()?, &self.old)?, console.plan_file(&self.old)?),
         };
         let diff = diff(&old, &new)?;
         console.set("old", &diff.old.manifest().hash);
@@ -96,24 +95,3 @@ impl Arguments {
     }
 }
 
-fn approved(console: &mut Console, season: &str) -> Result<PathBuf> {
-    let project = console.project()?;
-    let season = &project.season(season)?;
-    let lock = Lock::read(&project, &SeasonFile::read(&project, season)?)?;
-    let (message, hint) = match (lock.approval()?, find_approved(&project, season, &lock)?) {
-        (_, Some(path)) => return Ok(path),
-        (None, _) => (
-            format!("{season} has never been approved"),
-            "name two seasons or plan files to compare".to_owned(),
-        ),
-        _ => (
-            format!(
-                "seasons/{season}/approved.db is missing, or is not the build that the lock approves"
-            ),
-            format!(
-                "on the approved commit, `seasonc build {season} --locked` and `seasonc approve {season}` bring it back"
-            ),
-        ),
-    };
-    Err(Diagnostic::new("not-approved", message).hint(hint).into())
-}

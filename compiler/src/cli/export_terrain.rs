@@ -4,8 +4,7 @@ use seasonc_runtime::Season;
 use seasonc_runtime::atlas::Atlas;
 
 use super::Console;
-use crate::build::{Options, Origin, Workbench};
-use crate::diagnostics::Diagnostic;
+use crate::build::Origin;
 use crate::export::terrain::channels::{CHANNELS, CLIENT_CHANNELS, Channel, Channels, Needs};
 use crate::export::terrain::{heightmap, mesh, tiles};
 use crate::export::{Folder, body};
@@ -50,7 +49,7 @@ impl Extras {
         let needs_project = is_named("all")
             || CHANNELS.iter().any(|channel| is_named(channel.name) && channel.needs > Needs::Plan);
         let origin = (needs_project && !is_file)
-            .then(|| origin(console, source, season, atlas))
+            .then(|| Origin::of(&console.project()?, source, season.manifest(), &atlas.plan().body.body_id))
             .transpose()?;
 
         let channels = Channels::new(atlas, origin.as_ref())?;
@@ -66,16 +65,5 @@ impl Extras {
             Some((_, terrain)) => body::landforms::write(atlas, terrain, folder),
             None => Ok(()),
         }
-    }
-}
-
-fn origin(console: &mut Console, name: &str, season: &Season, atlas: &Atlas) -> Result<Origin> {
-    let project = console.project()?;
-    let mut bench = Workbench::open(&project, name, &Options::default())?;
-    match bench.locked_inputs(&project)? {
-        Some((_, inputs)) => bench.origin(&inputs, season.manifest(), &atlas.plan().body.body_id),
-        None => Err(Diagnostic::new("not-built", "the content has errors now")
-            .hint("`seasonc check` shows them")
-            .into()),
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: one file a command, each thin over a function of the library.
 
+mod lab;
 mod approve;
 mod build;
 mod check;
@@ -62,6 +63,7 @@ enum Command {
     Fix(fix::Arguments),
     Build(build::Arguments),
     Preview(preview::Arguments),
+    Lab(lab::Arguments),
     Explain(explain::Arguments),
     Verify(verify::Arguments),
     Probe(probe::Arguments),
@@ -83,6 +85,7 @@ impl Command {
             Self::Fix(command) => command.run(console),
             Self::Build(command) => command.run(console),
             Self::Preview(command) => command.run(console),
+            Self::Lab(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Verify(command) => command.run(console),
             Self::Probe(command) => command.run(console),

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
-use seasonc_planners::{Finding, Severity};
+use seasonc_planners::{Finding, Severity, Stopwatch};
 use seasonc_runtime::atlas::{Atlas, Body};
 use seasonc_runtime::strate::{Strate, StratePlan};
 use serde_json::{Value, json};
@@ -78,9 +78,9 @@ impl Arguments {
                 bail!("{} has no recipe, so no seed changes its terrain", body.atlas.name)
             }
         };
-        let (drafter, width) = (bench.drafter(inputs), preview::layout(takes.len()).1);
+        let width = preview::layout(takes.len()).1;
         let draw = |(title, body): (String, BodyInput)| -> Result<(Card, (Value, Vec<Finding>))> {
-            let (drafted, findings) = drafter.body(&body)?;
+            let (drafted, findings) = inputs.draft(&body, &Stopwatch::default())?;
             let Some(drafted) = drafted else {
                 return Ok((failure(title, &findings, width), (Value::Null, findings)));
             };

@@ -57,6 +57,9 @@ impl Card {
                 [size / 1.5; 2],
                 Pen::new(colour(request), size / 7.0),
             );
+            if is_small && request.state == Satisfaction::Satisfied {
+continue;
+}
             picture.text_centred(
                 [x, y + 1.1 * size],
                 &request.request_id,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use rusqlite::types::Value;
-use rusqlite::{Connection, named_params};
+use rusqlite::{Connection, OptionalExtension, named_params};
 
 use crate::diagnostics::{Diagnostic, Place};
 use crate::ingest::checks::{self, Thing};
@@ -153,9 +153,9 @@ fn judge_one(
 
 /// Lists, documents and the fields that say which thing this is are edited by hand.
 fn is_fillable(known: &Known) -> bool {
-    use Shape::{Choice, Flag, Label, Number, Reference, Threshold, Token};
+    use Shape::{Choice, Flag, Label, Number, Path, Reference, Threshold, Token};
     !known.is_common
-        && matches!(known.shape, Number(_) | Threshold | Choice | Flag | Token | Label | Reference)
+        && matches!(known.shape, Number(_) | Threshold | Choice | Flag | Token | Label | Path | Reference)
 }
 
 /// An answer's plainest spelling, and its value.
@@ -180,6 +180,13 @@ fn read(database: &Connection, known: &Known, answer: &Answer) -> Result<(String
         _ => cell_text(&value),
     };
     Ok((text, value))
+}
+
+/// The text that a thing has for a field, if it has any.
+pub fn written(database: &Connection, id: &str, field: &str) -> Result<Option<String>> {
+    let Some(thing) = checks::find_thing(database, id, Some(field))? else { return Ok(None) };
+    let arguments = named_params! { ":thing": thing.thing_id, ":field": field };
+    Ok(database.query_row(sql!("lookup/written"), arguments, |row| row.get(0)).optional()?)
 }
 
 /// Whether the source lacks the edit. If it holds some other value by now, the answer is stale.

@@ -2,6 +2,7 @@
 //!
 //! [`gaps`] lists them, [`plan`] turns answers into new texts for files, and [`apply`] writes those.
 
+mod keep;
 mod answer;
 mod page;
 mod rewrite;
@@ -17,6 +18,7 @@ use serde::Serialize;
 
 pub use self::answer::Answer;
 use self::answer::Edit;
+pub use self::keep::keep;
 use crate::diagnostics::{Diagnostic, Place};
 use crate::ingest::Checked;
 use crate::ingest::checks::{Thing, find_thing};

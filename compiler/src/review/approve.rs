@@ -155,3 +155,25 @@ pub fn unlock(
     }
     Ok(Ok(freed))
 }
+
+/// The file that a season's lock approves, or why there is none.
+pub fn approved_file(project: &Project, season: &str) -> Result<PathBuf> {
+    let season = &project.season(season)?;
+    let lock = Lock::read(project, &crate::project::SeasonFile::read(project, season)?)?;
+    let (message, hint) = match (lock.approval()?, find_approved(project, season, &lock)?) {
+        (_, Some(path)) => return Ok(path),
+        (None, _) => (
+            format!("{season} has never been approved"),
+            "name two seasons or plan files to compare".to_owned(),
+        ),
+        _ => (
+            format!(
+                "seasons/{season}/approved.db is missing, or is not the build that the lock approves"
+            ),
+            format!(
+                "on the approved commit, `seasonc build {season} --locked` and `seasonc approve {season}` bring it back"
+            ),
+        ),
+    };
+    Err(Diagnostic::new("not-approved", message).hint(hint).into())
+}

@@ -73,7 +73,7 @@ fn shadows(order: &Order, level: &Level, crust: &Crust) -> Vec<f32> {
         };
         barrier_m[here] = height_m.max(brought(&barrier_m) * (1.0 - 1.3 * step));
         let shadow = ease(200.0, 2800.0, barrier_m[here] - height_m)
-            * (0.45 + 0.5 * order.wind.strength).min(0.9);
+            * (0.15 + 1.1 * order.wind.strength).min(0.9);
         shares[here] = (0.4 + 0.8 * air[here]) * (1.0 - shadow);
     }
     blur(level, &mut shares, 2);

@@ -143,12 +143,22 @@ impl Canvas {
 
     /// The bytes of a PNG file.
     pub fn png(&self) -> Vec<u8> {
+        self.encode(png::DeflateCompression::Level(2), png::Filter::Adaptive)
+    }
+
+    /// A larger PNG in a part of the time, for a browser on the same machine.
+    pub fn quick_png(&self) -> Vec<u8> {
+        self.encode(png::DeflateCompression::FdeflateUltraFast, png::Filter::Up)
+    }
+
+    fn encode(&self, compression: png::DeflateCompression, filter: png::Filter) -> Vec<u8> {
         let (pixels, _) = self.0.data().as_chunks::<4>();
         let rgb: Vec<_> = pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_deflate_compression(compression);
+encoder.set_filter(filter);
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(rgb.as_flattened())?;
             writer.finish()

@@ -126,7 +126,7 @@ impl<'a> Library<'a> {
         self.recipes[&path].clone()
     }
 
-    fn resolve(&mut self, source: Source) -> Option<WorldRecipe> {
+    pub fn resolve(&mut self, source: Source) -> Option<WorldRecipe> {
         let mut recipe: Recipe = self.read(&source, |_| Vec::new())?;
         let mut vocabulary = self.vocabulary.clone()?;
         if let Some(name) = &recipe.vocabulary {
@@ -167,7 +167,7 @@ impl<'a> Library<'a> {
         let found = self.named(folder, name);
         found
             .map_err(|fault| {
-                self.faults.push(Diagnostic { place: source.place(pointer), ..*fault })
+                self.faults.push(source.placed(pointer, *fault))
             })
             .ok()
     }

@@ -1,5 +1,6 @@
 //! What each body asks of its terrain: a recipe, a size, an outline and intents.
 
+mod draft;
 mod library;
 mod source;
 
@@ -13,6 +14,7 @@ use seasonc_planners::genesis::document::{Anchor, ConflictRule, Fault, Intent, I
 use seasonc_runtime::atlas::{Attractor, MAX_CELLS};
 use serde_json::{Value, json};
 
+pub use self::draft::{Draft, catalogue};
 use self::library::Library;
 pub use self::library::WorldRecipe;
 use self::source::Source;
@@ -154,28 +156,28 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn wish(mut self) -> Option<Wish> {
-        let mut wish = Wish::default();
+        let mut world = None;
         if let Some(name) = &self.body.recipe {
             let source = self.find("recipe", "worlds", name)?;
-            let world = self.library.recipe(source)?;
-            let (surface, outline) = (self.surface(&world), self.outline());
-            wish.rolled =
-                Some(Rolled { world, surface: surface?, outline: outline?, seed: self.body.seed });
-        } else if self.body.outline.is_some() {
-            return self.fail(
-                "outline",
-                "conflicting-fields",
-                "an `outline` needs a recipe, not a heightmap",
-                "remove one of them",
-            );
+            world = Some(self.library.recipe(source)?);
         }
-        let world = wish.rolled.as_ref().map(|rolled| &rolled.world);
-        let (intents, source) =
-            match (&self.body.intents, world.and_then(|world| world.intents.clone())) {
-                (Some(json), _) => self.intents(json)?,
-                (None, Some(theirs)) => theirs,
-                (None, None) => return Some(wish),
-            };
+        let intents = match &self.body.intents {
+            Some(json) => Some(self.intents(json)?),
+            None => world.as_ref().and_then(|world| world.intents.clone()),
+        };
+        self.wish_for(world, intents)
+    }
+
+    /// Joins a recipe and intents to the body's other fields.
+    fn wish_for(mut self, world: Option<Arc<WorldRecipe>>, intents: Option<(Intents, Source)>) -> Option<Wish> {
+        let mut wish = Wish::default();
+        if let Some(world) = world.clone() {
+            let (surface, outline) = (self.surface(&world), self.outline());
+            wish.rolled = Some(Rolled { world, surface: surface?, outline: outline?, seed: self.body.seed });
+        } else if self.body.outline.is_some() {
+            return self.fail("outline", "conflicting-fields", "an `outline` needs a recipe, not a heightmap", "remove one of them");
+        }
+        let Some((intents, source)) = intents else { return Some(wish) };
         if world.is_some_and(|world| world.recipe.conflict_rule == ConflictRule::NoIntents)
             && !intents.intents.is_empty()
         {

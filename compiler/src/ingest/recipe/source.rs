@@ -20,6 +20,8 @@ pub(super) enum Source {
     File(Arc<Document>),
     /// A default, which has no file to show.
     Embedded(Arc<Document>),
+    /// A document of a draft, which lies at that pointer in it.
+    Draft { pointer: &'static str, value: Value },
     /// The value of a field, in the page or sheet at `on_disk`.
     Field { name: &'static str, value: Value, place: Place, on_disk: std::path::PathBuf },
 }
@@ -30,15 +32,14 @@ impl Source {
             Self::File(document) | Self::Embedded(document) => {
                 document.parse().map_err(|fault| Diagnostic { code: CODE.into(), ..*fault }.into())
             }
-            Self::Field { value, .. } => serde_path_to_error::deserialize(value).map_err(|error| {
+            Self::Field { value, .. } | Self::Draft { value, .. } => serde_path_to_error::deserialize(value).map_err(|error| {
                 let step = |segment: &Segment| match segment {
                     Segment::Seq { index } => format!("/{index}"),
                     Segment::Map { key } | Segment::Enum { variant: key } => format!("/{key}"),
                     Segment::Unknown => String::new(),
                 };
-                let place = self.place(&String::from_iter(error.path().iter().map(step)));
-                Diagnostic { place, ..Diagnostic::from_serde(CODE, &error.inner().to_string()) }
-                    .into()
+                let fault = Diagnostic::from_serde(CODE, &error.inner().to_string());
+self.placed(&String::from_iter(error.path().iter().map(step)), fault).into()
             }),
         }
     }
@@ -47,7 +48,7 @@ impl Source {
     pub fn place(&self, pointer: &str) -> Option<Place> {
         match self {
             Self::File(document) => Some(document.place(pointer)),
-            Self::Embedded(_) => None,
+            Self::Embedded(_) | Self::Draft { .. } => None,
             Self::Field { name, place, on_disk, .. } => {
                 let within_page = || {
                     let page = decode(&std::fs::read(on_disk).ok()?).into_owned();
@@ -67,6 +68,14 @@ impl Source {
     pub fn diagnose(&self, Fault { pointer, message, choices }: Fault) -> Diagnostic {
         let hint = choices.filter(|(_, known)| !known.is_empty());
         let hint = hint.map(|(typed, known)| suggest(&typed, known.iter().map(String::as_str)));
-        Diagnostic { place: self.place(&pointer), hint, ..Diagnostic::new(CODE, message) }
+        self.placed(&pointer, Diagnostic { hint, ..Diagnostic::new(CODE, message) })
+}
+
+/// A draft has no lines, so its faults get the pointer as their field.
+pub fn placed(&self, pointer: &str, fault: Diagnostic) -> Diagnostic {
+    match self {
+        Self::Draft { pointer: root, .. } => Diagnostic { field: Some(format!("{root}{pointer}")), ..fault },
+        _ => Diagnostic { place: self.place(pointer), ..fault },
     }
+}
 }

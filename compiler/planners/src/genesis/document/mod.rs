@@ -14,7 +14,7 @@ pub use recipe::{
     Basins, Coast, Compass, ConflictRule, Count, CountKind, Craton, CratonPlacement, Globe, Orogen,
     OrogenPlacement, Rainfall, Recipe, Surface,
 };
-pub use values::{Fault, LatitudeBand, SchemaVersion, Share, Span, Within};
+pub use values::{Fault, LatitudeBand, SchemaVersion, Share, Span, Whole, Within};
 pub use vocabulary::{
     AgeBand, BasinKind, CratonKind, HighlandKind, IslandPolicy, IsthmusPolicy, OrogenKind, Token,
     Vocabulary,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use seasonc_runtime::atlas::Priority;
 use serde::{Deserialize, Serialize};
 
-use super::values::{Fault, LatitudeBand, SchemaVersion, Share, Within};
+use super::values::{Fault, LatitudeBand, SchemaVersion, Share, Whole, Within};
 use super::vocabulary::{
     AgeBand, BasinKind, CratonKind, HighlandKind, IslandPolicy, IsthmusPolicy, OrogenKind, Token,
     Vocabulary,
@@ -30,6 +30,7 @@ pub struct Recipe {
     pub description: Option<String>,
     /// A file of `rules/vocabularies` whose tokens are added to the project's.
     #[serde(skip_serializing)]
+    #[schemars(extend("x-tokens" = "vocabularies"))]
     pub vocabulary: Option<String>,
     /// A file of `rules/intents`, for bodies that have no `intents` of their own.
     #[serde(skip_serializing)]
@@ -57,11 +58,13 @@ pub struct Recipe {
     pub surface: Surface,
     /// How many of each landform the finished land must have.
     #[serde(default)]
+    #[schemars(schema_with = "counts_schema")]
     pub counts: BTreeMap<CountKind, Count>,
     /// What happens where an intent meets the recipe's landforms.
     #[serde(default)]
     pub conflict_rule: ConflictRule,
     /// A register of `naming_registers.csv`, for bodies that name none.
+    #[schemars(extend("x-tokens" = "nameStyles"))]
     pub name_style: Option<String>,
 }
 
@@ -70,7 +73,7 @@ pub struct Recipe {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Globe {
     /// How many continents are laid. Neighbours may join.
-    pub continents: Within<1, 24>,
+    pub continents: Whole<1, 24>,
     /// About how much of the globe they cover.
     pub land_share: Share,
 }
@@ -88,9 +91,9 @@ pub struct Coast {
     /// How deeply ice has gouged the valleys of the colder mountains.
     pub fjords: Share,
     /// The long arms of land.
-    pub peninsulas: Within<0, 12>,
+    pub peninsulas: Whole<0, 12>,
     /// The long arms of sea.
-    pub gulfs: Within<0, 12>,
+    pub gulfs: Whole<0, 12>,
     /// Its islands.
     pub islands: Token<IslandPolicy>,
     /// The lands that hang from it.
@@ -236,7 +239,7 @@ pub struct Surface {
     /// How thickly craters cover it.
     pub craters: Share,
     /// Its great volcanoes.
-    pub volcanoes: Within<0, 200>,
+    pub volcanoes: Whole<0, 200>,
     /// The depth of the ocean floor, or of the lowlands where there is no sea.
     pub ocean_depth_m: Within<0, 11000>,
 }
@@ -272,6 +275,18 @@ pub enum CountKind {
     EndorheicBasins,
     /// Rivers that drain a large part of the land.
     MajorRivers,
+}
+
+/// A key for each kind, which a map's own schema would leave open.
+fn counts_schema(generator: &mut SchemaGenerator) -> Schema {
+    let kinds = CountKind::json_schema(generator).to_value();
+    let property = |kind: &serde_json::Value| {
+        let mut count = generator.subschema_for::<Count>().to_value();
+        count["description"] = kind["description"].clone();
+        Some((kind["const"].as_str()?.to_owned(), count))
+    };
+    let properties = serde_json::Map::from_iter(kinds["oneOf"].as_array().into_iter().flatten().filter_map(property));
+    json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
 /// A range or an exact number. On a smaller map a range's `min` shrinks; `exactly` never does.

@@ -25,15 +25,19 @@ impl Fault {
 
 /// A number from `LOW` to `HIGH`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Within<const LOW: i32, const HIGH: i32>(pub f32);
+pub struct Within<const LOW: i32, const HIGH: i32, const IS_WHOLE: bool = false>(pub f32);
+
+/// A whole number from `LOW` to `HIGH`.
+pub type Whole<const LOW: i32, const HIGH: i32> = Within<LOW, HIGH, true>;
 
 /// A number from 0 to 1.
 pub type Share = Within<0, 1>;
 
-impl<'de, const LOW: i32, const HIGH: i32> Deserialize<'de> for Within<LOW, HIGH> {
+impl<'de, const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> Deserialize<'de> for Within<LOW, HIGH, IS_WHOLE> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let number = f32::deserialize(deserializer)?;
         match (LOW as f32..=HIGH as f32).contains(&number) {
+            true if IS_WHOLE && number.fract() != 0.0 => Err(Error::custom(format!("{number} is not a whole number"))),
             // Adding zero turns −0 into 0.
             true => Ok(Self(number + 0.0)),
             false => Err(Error::custom(format!("{number} is not from {LOW} to {HIGH}"))),
@@ -41,7 +45,7 @@ impl<'de, const LOW: i32, const HIGH: i32> Deserialize<'de> for Within<LOW, HIGH
     }
 }
 
-impl<const LOW: i32, const HIGH: i32> JsonSchema for Within<LOW, HIGH> {
+impl<const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> JsonSchema for Within<LOW, HIGH, IS_WHOLE> {
     fn schema_name() -> Cow<'static, str> {
         "Number".into()
     }
@@ -51,7 +55,7 @@ impl<const LOW: i32, const HIGH: i32> JsonSchema for Within<LOW, HIGH> {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "number", "minimum": LOW, "maximum": HIGH })
+        json_schema!({ "type": if IS_WHOLE { "integer" } else { "number" }, "minimum": LOW, "maximum": HIGH })
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::values::{Fault, SchemaVersion, Share, Within};
+use super::values::{Fault, SchemaVersion, Share, Whole, Within};
 
 /// The landforms that world recipes may name. Rainfall patterns, name styles, biomes and biome
 /// overrides are rule tables, because imported terrain uses them too.
@@ -130,9 +130,9 @@ entries! {
     /// A way to scatter islands.
     IslandPolicy in "islandPolicies" {
         /// The groups of islands off each continent.
-        groups: Within<0, 40>,
+        groups: Whole<0, 40>,
         /// The islands in a group, which lie on an arc.
-        chain: Within<1, 20>,
+        chain: Whole<1, 20>,
         /// From the middle of the largest to its shore, on a continent 2,400 km wide.
         width_km: Within<2, 500>,
         /// The height of the largest.
@@ -141,18 +141,24 @@ entries! {
     /// A way to join lands by isthmuses.
     IsthmusPolicy in "isthmusPolicies" {
         /// The lands that hang from each continent by an isthmus.
-        count: Within<0, 6>,
+        count: Whole<0, 6>,
         /// Half the width of the neck, on a continent 2,400 km wide.
         width_km: Within<5, 200>,
     }
 }
 
 /// An id in a recipe, and the entry that it was found to name. Only the entry's numbers affect a plan.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Token<T> {
-    #[serde(skip_serializing)]
     id: String,
     entry: T,
+}
+
+/// People get the id, and a cache key the numbers.
+impl<T: Serialize> Serialize for Token<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() { self.id.serialize(serializer) } else { self.entry.serialize(serializer) }
+    }
 }
 
 impl<T: Entry> Token<T> {

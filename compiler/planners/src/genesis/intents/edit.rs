@@ -160,7 +160,7 @@ impl Work<'_, '_> {
         let rise_m = self.allowed(top_m - now.height_m);
         let heights = self.window.heights.clone();
         let rises = heights.iter().zip(self.out()).map(|(&height, out)| {
-            ease(1.35, 0.9, out) * (now.height_m + rise_m - mix(height, now.height_m, 0.5)).max(0.0)
+            ease(1.35, 0.9, out) * (now.height_m + rise_m - mix(height, now.height_m, 0.3)).max(0.0)
         });
         let river_area = 5.0 * radius * radius;
         self.window.raise(&Vec::from_iter(rises), 0.4, self.flow, river_area);
@@ -294,7 +294,7 @@ impl Work<'_, '_> {
         // The shore reaches up the old valleys, and the old ridges stand out as capes.
         let land = self.ground.disc(&self.window.frame, 1.2 * self.radius);
         let cape = |(out, &height): (f32, &f32)| {
-            out * (1.0 + 0.7 * (0.5 - land.share_above(height)) * ease(1.9, 1.3, out))
+            0.92 * out * (1.0 + 0.7 * (0.5 - land.share_above(height)) * ease(1.9, 1.3, out))
         };
         let out: Vec<f32> = self.out().into_iter().zip(&self.window.heights).map(cape).collect();
         self.window.rework(&out, |height, out| {

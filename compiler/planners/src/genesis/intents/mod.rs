@@ -56,7 +56,8 @@ impl Intent {
     pub(super) fn size(&self, level: &Level) -> f32 {
         use IntentKind::*;
         let usual = match self.kind {
-            Ridge | Valley => 0.4,
+            Ridge => 0.4,
+Valley => 0.32,
             Basin | Plateau | CoastalPlain => 0.28,
             DrySink | StartingZone | RiverMouth | Pass => 0.13,
             Lake => 0.105,

@@ -58,7 +58,7 @@ pub(super) fn sink_basins(order: &Order, level: &Level, continents: &mut [Contin
     for (at, seed, on) in wanted(CountKind::ForelandBasins) {
         continents[on].add_foreland(at / count, &recipe.basins.foreland, seed);
     }
-    for role in [CountKind::EndorheicBasins, CountKind::InteriorBasins] {
+    for role in [CountKind::InteriorBasins, CountKind::EndorheicBasins] {
         for (_, seed, on) in wanted(role) {
             let continent = &mut continents[on];
             let inland = |point| continent.room(point) + 0.5 * continent.coast.depth(point);
