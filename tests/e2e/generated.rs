@@ -105,3 +105,13 @@ fn systems_sql_makes_the_database_that_ingest_fills() {
     let listed = seasonc::store::all(&database, names, |row| row.get::<_, String>(0)).unwrap();
     assert_eq!(listed, Project::small().query(names));
 }
+
+#[test]
+fn the_manual_lists_every_channel() {
+    let mut page = String::from("\n| Channel | Value | Halved by | Needs |\n|---|---|---|---|\n");
+    for channel in seasonc::export::terrain::channels::CHANNELS {
+        let words = format!("{:?} | {:?}", channel.pooling, channel.needs).to_lowercase();
+        writeln!(page, "| `{}` | {} | {words} |", channel.name, channel.meaning).unwrap();
+    }
+    keep_true("docs/genesis.md", &page);
+}

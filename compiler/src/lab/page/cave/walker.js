@@ -23,7 +23,8 @@ export class Walker {
     this.radius = player.radius_mm / 1000;
     this.height = player.height_mm / 1000;
     this.step = player.step_mm / 1000;
-    this.steepest = Math.cos((player.slope_mdeg / 180_000) * Math.PI);
+    /** How far the steepest slope runs while it rises by a step. */
+this.tread = Math.min(this.step / Math.tan((player.slope_mdeg / 180_000) * Math.PI), 0.6 * this.radius);
   }
 
   /** @returns {Vector} */
@@ -52,17 +53,15 @@ export class Walker {
     const [x, y, z] = this.feet;
     const next = this.#pushedOut([x + east * seconds, y + north * seconds, z + this.#rise * seconds]);
     const floor = this.#floorUnder(next, this.#isStanding && this.#rise <= 0 && !this.isFlying ? this.step : 0);
-    const isTooSteep =
-      floor !== null &&
-      floor > z + 0.01 &&
-      !this.isFlying &&
-      floor > z + this.step &&
-      this.rock.normal([next[0], next[1], floor])[2] < this.steepest;
+    // A riser is as steep as a cliff, so what counts is whether the ground goes on rising past a step.
+    const share = this.tread / (Math.hypot(east, north) || 1);
+    const isClimbing = floor !== null && floor > z + 0.01 && !this.isFlying;
+    const isTooSteep = isClimbing && this.rock.density([x + east * share, y + north * share, z + this.step + 0.1]) < 0;
     const fits = this.#spheres([next[0], next[1], floor ?? next[2]]).every(
       (centre) => this.rock.density(centre) > 0.3 * this.radius,
     );
     if (fits && !isTooSteep) {
-      this.feet = [next[0], next[1], floor ?? next[2]];
+      this.feet = /** @type {Vector} */ ([next[0], next[1], floor ?? next[2]]);
       this.#isStanding = floor !== null;
     } else this.#rise = Math.min(this.#rise, 0);
   }
