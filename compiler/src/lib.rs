@@ -1,6 +1,5 @@
 //! The compiler: everything that reads a project, writes a file or prints.
 
-pub mod lab;
 pub mod build;
 pub mod cli;
 pub mod diagnostics;
@@ -8,6 +7,7 @@ pub mod explain;
 pub mod export;
 pub mod fix;
 pub mod ingest;
+pub mod lab;
 pub mod project;
 pub mod publish;
 pub mod review;

@@ -189,3 +189,27 @@ fn shards_fill_a_cache_from_which_a_last_build_plans_nothing() {
         (&json!([]), &json!(hash(&project, "--no-cache")))
     );
 }
+
+#[test]
+#[ignore = "needs Python with blake3 and zstandard"]
+fn the_manuals_script_verifies_a_season_in_another_language() {
+    let project = varied();
+    project.page("bodies/𠮷 ｶ", "planet_class: gas");
+    let hash = hash(&project, "");
+    let verify = || {
+        let mut python = std::process::Command::new(
+            std::env::var_os("SEASONC_PYTHON").unwrap_or("python3".into()),
+        );
+        Run::of(
+            python
+                .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/verify.py"))
+                .arg(project.path(PLANS)),
+        )
+    };
+    assert_eq!(verify().stdout.trim(), hash);
+    rusqlite::Connection::open(project.path(PLANS))
+        .unwrap()
+        .execute("UPDATE settlements SET name = 'x'", [])
+        .unwrap();
+    assert!(verify().stderr.contains("has been altered"));
+}

@@ -322,7 +322,7 @@ fn the_page_has_maps_and_keeps_names_as_text() {
         (page.matches("data:image/png;base64,").count(), page.matches("<circle").count()),
         (2, 1)
     );
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("http"));
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("://"));
     assert!(!project.ok("diff season-7 --format markdown").contains("<script"));
 }
 

@@ -28,7 +28,6 @@ pub struct Origin {
     pub rolled: Option<(Order, genesis::Terrain)>,
 }
 
-
 impl Inputs {
     /// Plans a body even if it fails a hard request, and without its people if they cannot be placed.
     /// No cache is read or filled.
@@ -54,7 +53,12 @@ impl Workbench {
         self.checked.season.iter_mut().for_each(|season| season.settings.strates = None);
         let inputs = self.locked_inputs(project)?.map(|(_, inputs)| inputs);
         let error = self.checked.diagnostics.iter().find(|found| found.is_error());
-        inputs.ok_or_else(|| error.cloned().unwrap_or_else(|| Diagnostic::new("failed", "the content has errors")).into())
+        inputs.ok_or_else(|| {
+            error
+                .cloned()
+                .unwrap_or_else(|| Diagnostic::new("failed", "the content has errors"))
+                .into()
+        })
     }
 
     /// The strate at a depth as it would be with that recipe and that `seed` fixed.
@@ -73,8 +77,8 @@ impl Origin {
 
     /// What a published body was made from. It fails if the content would now give another plan.
     pub fn of(project: &Project, season: &str, manifest: &Manifest, body_id: &str) -> Result<Self> {
-let mut bench = Workbench::open(project, season, &Options::default())?;
-let inputs = bench.inputs_of_bodies(project)?;
+        let mut bench = Workbench::open(project, season, &Options::default())?;
+        let inputs = bench.inputs_of_bodies(project)?;
         let plan_id = Body::plan_id(body_id);
         let stale = || {
             Diagnostic::new("not-built", format!("`{plan_id}` has changed since it was built"))

@@ -94,4 +94,3 @@ impl Arguments {
         self.deny.is_some_and(|least| change.grade >= least) && !is_allowed
     }
 }
-

@@ -49,7 +49,14 @@ impl Extras {
         let needs_project = is_named("all")
             || CHANNELS.iter().any(|channel| is_named(channel.name) && channel.needs > Needs::Plan);
         let origin = (needs_project && !is_file)
-            .then(|| Origin::of(&console.project()?, source, season.manifest(), &atlas.plan().body.body_id))
+            .then(|| {
+                Origin::of(
+                    &console.project()?,
+                    source,
+                    season.manifest(),
+                    &atlas.plan().body.body_id,
+                )
+            })
             .transpose()?;
 
         let channels = Channels::new(atlas, origin.as_ref())?;

@@ -23,10 +23,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let project = console.project()?;
-        let season = self.season.or_else(|| project.seasons().pop()).context("the project has no season")?;
+        let season =
+            self.season.or_else(|| project.seasons().pop()).context("the project has no season")?;
         let season = project.season(&season)?;
         let server = Server::bind(self.port)?;
-        console.say(format!("The lab for {season} is at {}\nPress Ctrl-C to stop.", server.address()));
+        console
+            .say(format!("The lab for {season} is at {}\nPress Ctrl-C to stop.", server.address()));
         console.set("address", server.address());
         console.finish();
         if !self.no_open {

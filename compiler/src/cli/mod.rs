@@ -1,6 +1,5 @@
 //! The command line: one file a command, each thin over a function of the library.
 
-mod lab;
 mod approve;
 mod build;
 mod check;
@@ -12,6 +11,7 @@ mod export;
 mod export_terrain;
 mod fix;
 mod init;
+mod lab;
 mod migrate;
 mod preview;
 mod probe;

@@ -58,8 +58,8 @@ impl Card {
                 Pen::new(colour(request), size / 7.0),
             );
             if is_small && request.state == Satisfaction::Satisfied {
-continue;
-}
+                continue;
+            }
             picture.text_centred(
                 [x, y + 1.1 * size],
                 &request.request_id,

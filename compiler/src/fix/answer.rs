@@ -155,7 +155,10 @@ fn judge_one(
 fn is_fillable(known: &Known) -> bool {
     use Shape::{Choice, Flag, Label, Number, Path, Reference, Threshold, Token};
     !known.is_common
-        && matches!(known.shape, Number(_) | Threshold | Choice | Flag | Token | Label | Path | Reference)
+        && matches!(
+            known.shape,
+            Number(_) | Threshold | Choice | Flag | Token | Label | Path | Reference
+        )
 }
 
 /// An answer's plainest spelling, and its value.

@@ -10,26 +10,38 @@ use crate::project::Project;
 
 /// Works out the changes, and writes nothing. No recipe that another body may use is touched.
 pub fn keep(project: &Project, checked: &Checked, draft: &Draft) -> Result<Plan> {
-    ensure!(!draft.is_overruled(checked)?, "its page has `intents` of its own: remove that field, and keep the run again");
+    ensure!(
+        !draft.is_overruled(checked)?,
+        "its page has `intents` of its own: remove that field, and keep the run again"
+    );
     let (name, now) = (format!("{}-terrain", draft.body), Draft::of(checked, &draft.body)?);
     let mut fields = vec![("seed", draft.seed.to_string())];
-    fields.extend(draft.scale.clone().filter(|_| now.scale.is_some()).map(|scale| ("scale", scale)));
+    fields
+        .extend(draft.scale.clone().filter(|_| now.scale.is_some()).map(|scale| ("scale", scale)));
 
     let mut files = Vec::new();
     if (&draft.recipe, &draft.intents) != (&now.recipe, &now.intents) {
         let mut recipe = draft.recipe.clone();
         if !draft.intents.is_empty() {
             recipe["intents"] = name.as_str().into();
-            files.push(file(project, &format!("rules/intents/{name}.json"), &draft.intents_file())?);
+            files.push(file(
+                project,
+                &format!("rules/intents/{name}.json"),
+                &draft.intents_file(),
+            )?);
         }
         files.push(file(project, &format!("rules/worlds/{name}.json"), &recipe)?);
         fields.push(("recipe", name));
     }
     let id = format!("body/{}", draft.body);
     let answer = |(field, value): &(&str, String)| {
-        Ok(Answer { replaces: super::answer::written(checked.store.connection(), &id, field)?, ..Answer::new(&id, field, value) })
+        Ok(Answer {
+            replaces: super::answer::written(checked.store.connection(), &id, field)?,
+            ..Answer::new(&id, field, value)
+        })
     };
-    let mut plan = super::plan(project, checked, &fields.iter().map(answer).collect::<Result<Vec<_>>>()?)?;
+    let mut plan =
+        super::plan(project, checked, &fields.iter().map(answer).collect::<Result<Vec<_>>>()?)?;
     plan.changes.extend(files.into_iter().filter(|file| file.before.as_ref() != Some(&file.after)));
     Ok(plan)
 }

@@ -2,8 +2,8 @@
 //!
 //! [`gaps`] lists them, [`plan`] turns answers into new texts for files, and [`apply`] writes those.
 
-mod keep;
 mod answer;
+mod keep;
 mod page;
 mod rewrite;
 mod sheet;

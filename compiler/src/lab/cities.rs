@@ -40,15 +40,26 @@ pub(super) struct Spot {
 
 impl Lab {
     fn laid_out(&self, id: &CityId) -> Result<(Arc<City>, Fortunes)> {
-        let (season, body_id) = (self.open(&Source::Current)?, id.city.split('/').next().unwrap_or_default());
+        let (season, body_id) =
+            (self.open(&Source::Current)?, id.city.split('/').next().unwrap_or_default());
         let atlas = self.atlas(&Source::Current, body_id)?;
-        let settlement = atlas.settlement(&id.city).with_context(|| format!("the season has no city `{}`", id.city))?;
-        let key = [plan_key(&season, &Body::plan_id(body_id))?, plan_key(&season, "world")?, id.city.clone()].join(" ");
+        let settlement = atlas
+            .settlement(&id.city)
+            .with_context(|| format!("the season has no city `{}`", id.city))?;
+        let key = [
+            plan_key(&season, &Body::plan_id(body_id))?,
+            plan_key(&season, "world")?,
+            id.city.clone(),
+        ]
+        .join(" ");
         let city = self.cities.get(key, || Ok(City::new(settlement, &season.city_rules()?)?))?;
         let mut fortunes = Fortunes::new(&city);
         match id.prosperity {
             Some(prosperity) => fortunes.reset(prosperity.min(1000)),
-            None => fortunes.is_alive = atlas.is_alive(settlement, &Economy::as_planned(&season.world()?)),
+            None => {
+                fortunes.is_alive =
+                    atlas.is_alive(settlement, &Economy::as_planned(&season.world()?))
+            }
         }
         Ok((city, fortunes))
     }
@@ -56,16 +67,18 @@ impl Lab {
     pub(super) fn city(&self, id: CityId) -> Result<Reply> {
         let (city, fortunes) = self.laid_out(&id)?;
         let Bounds { columns, rows } = city.bounds();
-        let districts = (0..).zip(city.districts()).zip(fortunes.districts()).map(|((at, district), prosperity)| {
-            json!({
-                "kind": district.kind,
-                "character": district.character,
-                "layout": district.layout,
-                "first": [district.first_tile.x, district.first_tile.y],
-                "prosperity": prosperity.current,
-                "condition": fortunes.condition(Plot { district: Some(at), ..Plot::default() }),
-            })
-        });
+        let districts = (0..).zip(city.districts()).zip(fortunes.districts()).map(
+            |((at, district), prosperity)| {
+                json!({
+                    "kind": district.kind,
+                    "character": district.character,
+                    "layout": district.layout,
+                    "first": [district.first_tile.x, district.first_tile.y],
+                    "prosperity": prosperity.current,
+                    "condition": fortunes.condition(Plot { district: Some(at), ..Plot::default() }),
+                })
+            },
+        );
         Reply::json(json!({
             "settlement": city.settlement(),
             "isAlive": fortunes.is_alive,
@@ -76,15 +89,31 @@ impl Lab {
         }))
     }
 
-    pub(super) fn streets(&self, Window { id, window: [x, y, columns, rows], zoom }: Window) -> Result<Reply> {
+    pub(super) fn streets(
+        &self,
+        Window { id, window: [x, y, columns, rows], zoom }: Window,
+    ) -> Result<Reply> {
         let (city, fortunes) = self.laid_out(&id)?;
-        let within = |start: i32, count: i32, all: &std::ops::Range<i32>| start.max(all.start)..start.saturating_add(count).min(all.end);
-        let window = Bounds { columns: within(x, columns, &city.bounds().columns), rows: within(y, rows, &city.bounds().rows) };
-        let (view, tiles) = match zoom.clamp(-16, 24) {
-            zoom @ 2.. => (View::Floors { pixels_a_tile: zoom as u32 }, MOST_PIXELS / (zoom * zoom) as usize),
-            zoom => (View::Roofs { tiles_a_pixel: zoom.unsigned_abs().max(1) }, MOST_PIXELS * (zoom * zoom).max(1) as usize),
+        let within = |start: i32, count: i32, all: &std::ops::Range<i32>| {
+            start.max(all.start)..start.saturating_add(count).min(all.end)
         };
-        ensure!((1..=tiles).contains(&(window.columns.len() * window.rows.len())), "that window is outside the city, or too large");
+        let window = Bounds {
+            columns: within(x, columns, &city.bounds().columns),
+            rows: within(y, rows, &city.bounds().rows),
+        };
+        let (view, tiles) = match zoom.clamp(-16, 24) {
+            zoom @ 2.. => {
+                (View::Floors { pixels_a_tile: zoom as u32 }, MOST_PIXELS / (zoom * zoom) as usize)
+            }
+            zoom => (
+                View::Roofs { tiles_a_pixel: zoom.unsigned_abs().max(1) },
+                MOST_PIXELS * (zoom * zoom).max(1) as usize,
+            ),
+        };
+        ensure!(
+            (1..=tiles).contains(&(window.columns.len() * window.rows.len())),
+            "that window is outside the city, or too large"
+        );
         Reply::picture(&draw(&city, &fortunes, &window, view))
     }
 

@@ -45,20 +45,40 @@ impl Lab {
     }
 
     pub(super) fn fix(&self, Edits { values, stamps }: Edits) -> Result<Reply> {
-        let answer = |Value { id, field, value, replaces }| Answer { replaces, ..Answer::new(&id, &field, &value) };
+        let answer = |Value { id, field, value, replaces }| Answer {
+            replaces,
+            ..Answer::new(&id, &field, &value)
+        };
         let checked = self.check()?;
-        self.write(fix::plan(&self.project, &checked, &Vec::from_iter(values.into_iter().map(answer)))?, stamps)
+        self.write(
+            fix::plan(&self.project, &checked, &Vec::from_iter(values.into_iter().map(answer)))?,
+            stamps,
+        )
     }
 
     /// Shows changes, or with the stamps of that preview makes them.
-    pub(super) fn write(&self, fix::Plan { changes, refusals }: fix::Plan, stamps: Option<Stamps>) -> Result<Reply> {
-        let stamp = |change: &Change| change.before.as_ref().map(|text| blake3::hash(text.as_bytes()).to_string());
-        let now: Stamps = changes.iter().map(|change| (change.file.clone(), stamp(change).unwrap_or_default())).collect();
+    pub(super) fn write(
+        &self,
+        fix::Plan { changes, refusals }: fix::Plan,
+        stamps: Option<Stamps>,
+    ) -> Result<Reply> {
+        let stamp = |change: &Change| {
+            change.before.as_ref().map(|text| blake3::hash(text.as_bytes()).to_string())
+        };
+        let now: Stamps = changes
+            .iter()
+            .map(|change| (change.file.clone(), stamp(change).unwrap_or_default()))
+            .collect();
         let diff = String::from_iter(changes.iter().map(Change::diff));
-        let reply = Reply::json(json!({ "refusals": refusals, "changes": changes, "diff": diff, "stamps": now }));
+        let reply = Reply::json(
+            json!({ "refusals": refusals, "changes": changes, "diff": diff, "stamps": now }),
+        );
         if let Some(stamps) = stamps.filter(|_| refusals.is_empty() && !changes.is_empty()) {
             for (file, stamp) in &now {
-                ensure!(stamps.get(file) == Some(stamp), "{file} has changed since you saw it, so nothing was written");
+                ensure!(
+                    stamps.get(file) == Some(stamp),
+                    "{file} has changed since you saw it, so nothing was written"
+                );
             }
             fix::apply(&self.project, &changes)?;
             lock(&self.written).push(changes);
@@ -70,7 +90,11 @@ impl Lab {
         let _checked = self.check()?;
         let mut written = lock(&self.written);
         let changes = written.last().context("there is nothing to undo")?;
-        let reversed = |change: &Change| Change { before: Some(change.after.clone()), after: change.before.clone().unwrap_or_default(), ..change.clone() };
+        let reversed = |change: &Change| Change {
+            before: Some(change.after.clone()),
+            after: change.before.clone().unwrap_or_default(),
+            ..change.clone()
+        };
         fix::apply(&self.project, &Vec::from_iter(changes.iter().map(reversed)))?;
         for created in changes.iter().filter(|change| change.before.is_none()) {
             std::fs::remove_file(self.project.writable(&created.file)?)?;

@@ -64,7 +64,9 @@ impl Lab {
     pub(super) fn body(&self, id: BodyId) -> Result<Reply> {
         let atlas = self.atlas(&id.source, &id.body)?;
         let (plan, grid) = (atlas.plan(), atlas.grid());
-        let point = |lat: Option<i32>, lon: Option<i32>| Some(grid?.point(f64::from(lat?) / 1e6, f64::from(lon?) / 1e6));
+        let point = |lat: Option<i32>, lon: Option<i32>| {
+            Some(grid?.point(f64::from(lat?) / 1e6, f64::from(lon?) / 1e6))
+        };
         let cities = plan.settlements.iter().map(|city| {
             json!({ "id": city.settlement_id, "name": city.name, "population": city.population, "placement": city.placement, "at": point(city.lat_udeg, city.lon_udeg) })
         });
@@ -89,21 +91,37 @@ impl Lab {
         }))
     }
 
-    pub(super) fn map(&self, Window { id, window: [x, y, columns, rows], pixels, layers }: Window) -> Result<Reply> {
+    pub(super) fn map(
+        &self,
+        Window { id, window: [x, y, columns, rows], pixels, layers }: Window,
+    ) -> Result<Reply> {
         let atlas = self.atlas(&id.source, &id.body)?;
         let grid = atlas.grid().context("it has no surface")?;
         let [width, height] = [grid.width(), grid.height()].map(|cells| cells as f64);
-        let is_on_map = (0.5..=width).contains(&columns) && (0.5..=height).contains(&rows) && x.abs() <= width && (0.0..height).contains(&y);
-        ensure!(is_on_map && (1..=MOST_PIXELS).contains(&pixels), "that window is off the map, or too large");
-        Reply::picture(&Map::new(&atlas, View::window(grid, [x, y], [columns, rows], pixels))?.draw(&layers)?)
+        let is_on_map = (0.5..=width).contains(&columns)
+            && (0.5..=height).contains(&rows)
+            && x.abs() <= width
+            && (0.0..height).contains(&y);
+        ensure!(
+            is_on_map && (1..=MOST_PIXELS).contains(&pixels),
+            "that window is off the map, or too large"
+        );
+        Reply::picture(
+            &Map::new(&atlas, View::window(grid, [x, y], [columns, rows], pixels))?
+                .draw(&layers)?,
+        )
     }
 
     pub(super) fn place(&self, Spot { id, at }: Spot) -> Result<Reply> {
         let atlas = self.atlas(&id.source, &id.body)?;
         let (lat, lon) = atlas.grid().context("it has no surface")?.degrees(at);
         let place = atlas.at(lat, lon)?.context("that is off the map")?;
-        let named = atlas.plan().names.iter().find(|name| Some(name.feature_id) == place.water_body_id);
-        let cities = place.province.map(|province| atlas.settlements_in(province.province_id)).unwrap_or_default();
+        let named =
+            atlas.plan().names.iter().find(|name| Some(name.feature_id) == place.water_body_id);
+        let cities = place
+            .province
+            .map(|province| atlas.settlements_in(province.province_id))
+            .unwrap_or_default();
         Reply::json(json!({
             "lat": lat,
             "lon": wrap_longitude(lon),
@@ -127,12 +145,16 @@ impl Lab {
     fn origin(&self, atlas: &Atlas) -> Result<Arc<Origin>> {
         let (season, body_id) = (self.open(&Source::Current)?, &atlas.plan().body.body_id);
         let key = plan_key(&season, &Body::plan_id(body_id))?;
-        self.origins.get(key, || Origin::of(&self.project, &self.season, season.manifest(), body_id))
+        self.origins
+            .get(key, || Origin::of(&self.project, &self.season, season.manifest(), body_id))
     }
 
     /// A word that is 1 if the cells are floats and 0 if they are whole, and then the cells.
     pub(super) fn channel(&self, ChannelId { body, channel }: ChannelId) -> Result<Reply> {
-        let channel = CHANNELS.iter().find(|known| known.name == channel).context("there is no such channel")?;
+        let channel = CHANNELS
+            .iter()
+            .find(|known| known.name == channel)
+            .context("there is no such channel")?;
         let atlas = self.atlas(&Source::Current, &body)?;
         let origin = (channel.needs > Needs::Plan).then(|| self.origin(&atlas)).transpose()?;
         Reply::words(&match Channels::new(&atlas, origin.as_deref())?.read(channel)? {

@@ -63,14 +63,29 @@ enum Source {
 
 impl Lab {
     pub fn new(project: Project, season: String) -> Self {
-        let (atlases, origins, cities, strates) = (Recent::new(6), Recent::new(1), Recent::new(3), Recent::new(4));
+        let (atlases, origins, cities, strates) =
+            (Recent::new(6), Recent::new(1), Recent::new(3), Recent::new(4));
         let (status, findings, runs, written) = Default::default();
-        Self { project, season, status, findings, runs, written, atlases, origins, cities, strates, sceneries: Recent::new(3) }
+        Self {
+            project,
+            season,
+            status,
+            findings,
+            runs,
+            written,
+            atlases,
+            origins,
+            cities,
+            strates,
+            sceneries: Recent::new(3),
+        }
     }
 
     fn plan_file(&self, source: &Source) -> Result<PathBuf> {
         let season = match source {
-            Source::Approved => return crate::review::approve::approved_file(&self.project, &self.season),
+            Source::Approved => {
+                return crate::review::approve::approved_file(&self.project, &self.season);
+            }
             Source::Season(name) => &self.project.season(name)?,
             Source::Current | Source::Run(_) => &self.season,
         };

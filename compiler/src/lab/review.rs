@@ -16,6 +16,8 @@ pub(super) struct Earlier {
 impl Lab {
     pub(super) fn diff(&self, Earlier { source }: Earlier) -> Result<Reply> {
         let diff = diff(&self.plan_file(&source)?, &self.plan_file(&Source::Current)?)?;
-        Reply::json(json!({ "tally": diff.tally(), "sides": diff.sides(), "changes": diff.changes, "plans": diff.pictured_plans() }))
+        Reply::json(
+            json!({ "tally": diff.tally(), "sides": diff.sides(), "changes": diff.changes, "plans": diff.pictured_plans() }),
+        )
     }
 }

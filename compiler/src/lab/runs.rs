@@ -43,7 +43,9 @@ enum State {
     },
     Running,
     Cancelled,
-    Failed { why: String },
+    Failed {
+        why: String,
+    },
     Done {
         #[serde(skip)]
         atlas: Arc<Atlas>,
@@ -75,7 +77,9 @@ impl Runs {
     fn begin(&self) -> Option<(u32, String, Box<Inputs>, Arc<Stopwatch>)> {
         let mut all = lock(&self.all);
         let run = all.iter_mut().find(|run| matches!(run.state, State::Waiting { .. }))?;
-        let State::Waiting { inputs } = std::mem::replace(&mut run.state, State::Running) else { return None };
+        let State::Waiting { inputs } = std::mem::replace(&mut run.state, State::Running) else {
+            return None;
+        };
         Some((run.id, run.draft.body.clone(), inputs, run.stopwatch.clone()))
     }
 }
@@ -94,12 +98,16 @@ impl Lab {
     }
 
     pub(super) fn check_draft(&self, draft: Draft) -> Result<Reply> {
-        Reply::json(json!({ "faults": draft.wish(&self.project, &self.check()?)?.err().unwrap_or_default() }))
+        Reply::json(
+            json!({ "faults": draft.wish(&self.project, &self.check()?)?.err().unwrap_or_default() }),
+        )
     }
 
     pub(super) fn launch(&self, draft: Draft) -> Result<Reply> {
         let mut bench = Workbench::open(&self.project, &self.season, &Options::default())?;
-        let wish = draft.wish(&self.project, &bench.checked)?.map_err(|mut faults| faults.swap_remove(0))?;
+        let wish = draft
+            .wish(&self.project, &bench.checked)?
+            .map_err(|mut faults| faults.swap_remove(0))?;
         bench.checked.wishes.insert(draft.body.clone(), wish);
         let inputs = Box::new(bench.inputs_of_bodies(&self.project)?);
 
@@ -116,10 +124,15 @@ impl Lab {
     pub(super) fn work_on_runs(&self) {
         let Ok(_worker) = self.runs.worker.try_lock() else { return };
         while let Some((id, body_id, inputs, stopwatch)) = self.runs.begin() {
-            let state = match catch_unwind(AssertUnwindSafe(|| roll(&inputs, &body_id, &stopwatch))) {
+            let state = match catch_unwind(AssertUnwindSafe(|| roll(&inputs, &body_id, &stopwatch)))
+            {
                 _ if stopwatch.is_cancelled() => State::Cancelled,
-                Ok(rolled) => rolled.unwrap_or_else(|error| State::Failed { why: Diagnostic::from_error(error).message }),
-                Err(_) => State::Failed { why: "the planner stopped: this is a fault in seasonc".into() },
+                Ok(rolled) => rolled.unwrap_or_else(|error| State::Failed {
+                    why: Diagnostic::from_error(error).message,
+                }),
+                Err(_) => {
+                    State::Failed { why: "the planner stopped: this is a fault in seasonc".into() }
+                }
             };
             if let Some(run) = lock(&self.runs.all).iter_mut().find(|run| run.id == id) {
                 run.state = state;
@@ -130,10 +143,14 @@ impl Lab {
     pub(super) fn list_runs(&self) -> Result<Reply> {
         let describe = |run: &Run| {
             let mut row = json!(run.state);
-            (row["id"], row["draft"], row["stage"]) = (run.id.into(), json!(run.draft), run.stopwatch.stage().into());
+            (row["id"], row["draft"], row["stage"]) =
+                (run.id.into(), json!(run.draft), run.stopwatch.stage().into());
             row["seconds"] = run.stopwatch.seconds().values().sum::<f64>().into();
             if let State::Done { atlas, .. } = &run.state {
-                (row["requests"], row["size"]) = (json!(atlas.plan().requests), json!([atlas.plan().body.width, atlas.plan().body.height]));
+                (row["requests"], row["size"]) = (
+                    json!(atlas.plan().requests),
+                    json!([atlas.plan().body.width, atlas.plan().body.height]),
+                );
             }
             row
         };
@@ -151,9 +168,13 @@ impl Lab {
     }
 
     pub(super) fn keep(&self, RunId { run: id, stamps }: RunId) -> Result<Reply> {
-        let draft = lock(&self.runs.all).iter().find(|run| run.id == id).map(|run| run.draft.clone());
+        let draft =
+            lock(&self.runs.all).iter().find(|run| run.id == id).map(|run| run.draft.clone());
         let checked = self.check()?;
-        self.write(crate::fix::keep(&self.project, &checked, &draft.context("that run is gone")?)?, stamps)
+        self.write(
+            crate::fix::keep(&self.project, &checked, &draft.context("that run is gone")?)?,
+            stamps,
+        )
     }
 }
 

@@ -18,7 +18,10 @@ static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/compiler/src/lab/page");
 
 const MOST_REQUEST_BYTES: u64 = 16 << 20;
 const HEADERS: [(&str, &str); 4] = [
-    ("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'none'"),
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'none'",
+    ),
     ("Referrer-Policy", "same-origin"),
     ("X-Content-Type-Options", "nosniff"),
     ("Cache-Control", "no-store"),
@@ -42,7 +45,10 @@ impl Reply {
     }
 
     fn refusal(diagnostics: &[Diagnostic]) -> Self {
-        Self("application/json", serde_json::json!({ "diagnostics": diagnostics }).to_string().into())
+        Self(
+            "application/json",
+            serde_json::json!({ "diagnostics": diagnostics }).to_string().into(),
+        )
     }
 }
 
@@ -55,7 +61,10 @@ pub struct Server {
 impl Server {
     /// Port 0 takes any free one.
     pub fn bind(port: u16) -> Result<Self> {
-        let taken = |error| Diagnostic::new("failed", format!("cannot listen on port {port}: {error}")).hint("`--port 0` takes any free one");
+        let taken = |error| {
+            Diagnostic::new("failed", format!("cannot listen on port {port}: {error}"))
+                .hint("`--port 0` takes any free one")
+        };
         let http = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map_err(taken)?;
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;
@@ -77,8 +86,15 @@ impl Server {
                 scope.spawn(move || {
                     let (status, Reply(kind, bytes)) = self.answer(lab, &mut request);
                     let headers = HEADERS.into_iter().chain([("Content-Type", kind)]);
-                    let headers = headers.filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-                    let response = Response::new(status.into(), headers.collect(), &bytes[..], Some(bytes.len()), None);
+                    let headers =
+                        headers.filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+                    let response = Response::new(
+                        status.into(),
+                        headers.collect(),
+                        &bytes[..],
+                        Some(bytes.len()),
+                        None,
+                    );
                     // The page may have moved on, and stopped listening.
                     let _ = request.respond(response.with_chunked_threshold(usize::MAX));
                     lab.work_on_runs();
@@ -95,7 +111,8 @@ impl Server {
         };
         let (path, query) = address.split_once('?').unwrap_or((&address, "{}"));
         let Some(call) = path.strip_prefix("api/") else {
-            return file(path).map_or_else(|| refuse(404, "the lab has no such file"), |file| (200, file));
+            return file(path)
+                .map_or_else(|| refuse(404, "the lab has no such file"), |file| (200, file));
         };
         let is_write = *request.method() == Method::Post;
         let mut arguments: Vec<u8> = percent_encoding::percent_decode_str(query).collect();
@@ -115,12 +132,22 @@ impl Server {
 
     /// The rest of a request's address, if it has the token and comes from the lab's own page.
     fn admit(&self, request: &Request) -> Option<String> {
-        let header = |name| request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str());
-        let host = header("Host").filter(|host| ["127.0.0.1", "localhost"].iter().any(|own| *host == format!("{own}:{}", self.port)))?;
-        let is_own_origin = header("Origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
+        let header = |name| {
+            request
+                .headers()
+                .iter()
+                .find(|header| header.field.equiv(name))
+                .map(|header| header.value.as_str())
+        };
+        let host = header("Host").filter(|host| {
+            ["127.0.0.1", "localhost"].iter().any(|own| *host == format!("{own}:{}", self.port))
+        })?;
+        let is_own_origin =
+            header("Origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
         let (token, rest) = request.url().strip_prefix('/')?.split_once('/')?;
         // Hashes are compared in constant time.
-        (is_own_origin && blake3::hash(token.as_bytes()) == blake3::hash(self.token.as_bytes())).then(|| rest.to_owned())
+        (is_own_origin && blake3::hash(token.as_bytes()) == blake3::hash(self.token.as_bytes()))
+            .then(|| rest.to_owned())
     }
 }
 
@@ -139,7 +166,11 @@ fn file(path: &str) -> Option<Reply> {
 
 /// A call's arguments are one JSON object: the query of a read, or the body of a write.
 fn route(lab: &Lab, is_write: bool, call: &str, arguments: &[u8]) -> Option<Result<Reply>> {
-    fn with<T: DeserializeOwned>(lab: &Lab, arguments: &[u8], call: fn(&Lab, T) -> Result<Reply>) -> Result<Reply> {
+    fn with<T: DeserializeOwned>(
+        lab: &Lab,
+        arguments: &[u8],
+        call: fn(&Lab, T) -> Result<Reply>,
+    ) -> Result<Reply> {
         call(lab, serde_json::from_slice(arguments).context("the request's arguments are wrong")?)
     }
     Some(match (is_write, call) {

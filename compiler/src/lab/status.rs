@@ -64,12 +64,22 @@ impl Lab {
     pub(super) fn keep_building(&self, watcher: &Watcher) {
         loop {
             self.status.begin(0);
-            let outcome = build::build(&self.project, &self.season, &Options::default(), &self.status);
-            let found = outcome.map_or_else(|error| vec![Diagnostic::from_error(error)], |outcome| outcome.diagnostics);
+            let outcome =
+                build::build(&self.project, &self.season, &Options::default(), &self.status);
+            let found = outcome.map_or_else(
+                |error| vec![Diagnostic::from_error(error)],
+                |outcome| outcome.diagnostics,
+            );
             let count = |severity| found.iter().filter(|one| one.severity == severity).count();
-            let (errors, warnings) = (count(crate::diagnostics::Severity::Error), count(crate::diagnostics::Severity::Warning));
+            let (errors, warnings) = (
+                count(crate::diagnostics::Severity::Error),
+                count(crate::diagnostics::Severity::Warning),
+            );
             *lock(&self.findings) = found;
-            self.status.change(|state| *state = State { builds: state.builds + 1, progress: None, errors, warnings, ..*state });
+            self.status.change(|state| {
+                *state =
+                    State { builds: state.builds + 1, progress: None, errors, warnings, ..*state }
+            });
             if watcher.wait().is_err() {
                 return;
             }
@@ -79,7 +89,8 @@ impl Lab {
     /// Waits until there is something that the page has not seen.
     pub(super) fn status(&self, seen: Seen) -> Result<Reply> {
         let is_old = |state: &mut State| Some(state.version) == seen.version;
-        let waited = self.status.changed.wait_timeout_while(lock(&self.status.state), LONGEST_WAIT, is_old);
+        let waited =
+            self.status.changed.wait_timeout_while(lock(&self.status.state), LONGEST_WAIT, is_old);
         Reply::json(waited.unwrap_or_else(PoisonError::into_inner).0.clone())
     }
 
@@ -87,7 +98,10 @@ impl Lab {
     pub(super) fn index(&self) -> Result<Reply> {
         let mut index = json!({ "root": self.project.root(), "season": self.season, "seasons": self.project.seasons(), "built": null });
         if let Ok(season) = self.open(&Source::Current) {
-            let plans = Connection::open_with_flags(self.plan_file(&Source::Current)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            let plans = Connection::open_with_flags(
+                self.plan_file(&Source::Current)?,
+                OpenFlags::SQLITE_OPEN_READ_ONLY,
+            )?;
             let rows = |query| -> Result<Vec<Value>> {
                 let texts = store::all(&plans, query, |row| row.get::<_, String>(0))?;
                 Ok(texts.iter().map(|text| serde_json::from_str(text)).collect::<Result<_, _>>()?)

@@ -158,7 +158,7 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_deflate_compression(compression);
-encoder.set_filter(filter);
+        encoder.set_filter(filter);
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(rgb.as_flattened())?;
             writer.finish()

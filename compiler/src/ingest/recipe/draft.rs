@@ -37,11 +37,19 @@ impl Draft {
     pub fn of(checked: &Checked, body_id: &str) -> Result<Self> {
         let body = written(checked, body_id)?;
         let wish = checked.wishes.get(body_id).context("its recipe has errors")?;
-        let mut recipe: Value = wish.rolled.as_ref().context("it has no recipe")?.world.source.parse()?;
+        let mut recipe: Value =
+            wish.rolled.as_ref().context("it has no recipe")?.world.source.parse()?;
         recipe.as_object_mut().map(|recipe| recipe.remove("intents"));
         let intents: Option<Value> = wish.intents_source.as_ref().map(Source::parse).transpose()?;
-        let intents = intents.and_then(|file| file["intents"].as_array().cloned()).unwrap_or_default();
-        Ok(Self { body: body.id, recipe, intents, seed: body.seed.unwrap_or(0).unsigned_abs(), scale: body.scale })
+        let intents =
+            intents.and_then(|file| file["intents"].as_array().cloned()).unwrap_or_default();
+        Ok(Self {
+            body: body.id,
+            recipe,
+            intents,
+            seed: body.seed.unwrap_or(0).unsigned_abs(),
+            scale: body.scale,
+        })
     }
 
     /// The intents as a file would hold them.
@@ -51,24 +59,36 @@ impl Draft {
 
     /// Whether the body's page has `intents` of its own, which come before a recipe's.
     pub fn is_overruled(&self, checked: &Checked) -> Result<bool> {
-        Ok(written(checked, &self.body)?.intents.is_some() && Self::of(checked, &self.body)?.intents != self.intents)
+        Ok(written(checked, &self.body)?.intents.is_some()
+            && Self::of(checked, &self.body)?.intents != self.intents)
     }
 
     /// The wish that it would be, or its faults. Each has a pointer as its field, which starts with
     /// `/recipe` or `/intents`.
-    pub fn wish(&self, project: &Project, checked: &Checked) -> Result<Result<Wish, Vec<Diagnostic>>> {
+    pub fn wish(
+        &self,
+        project: &Project,
+        checked: &Checked,
+    ) -> Result<Result<Wish, Vec<Diagnostic>>> {
         let mut body = written(checked, &self.body)?;
         body.seed = Some(i64::try_from(self.seed)?);
-        body.scale = body.scale.map(|own| self.scale.clone().filter(|scale| SCALES.iter().any(|known| known.0 == scale)).unwrap_or(own));
+        body.scale = body.scale.map(|own| {
+            self.scale
+                .clone()
+                .filter(|scale| SCALES.iter().any(|known| known.0 == scale))
+                .unwrap_or(own)
+        });
         let listing = Listing { files: Vec::new() };
         let mut library = Library::open(project, &listing, &checked.rules);
         library.faults.clear();
 
-        let world = library.resolve(Source::Draft { pointer: "/recipe", value: self.recipe.clone() });
+        let world =
+            library.resolve(Source::Draft { pointer: "/recipe", value: self.recipe.clone() });
         let source = Source::Draft { pointer: "", value: self.intents_file() };
         let intents = library.read(&source, |intents: &mut Intents| intents.faults());
         let wish = world.zip(intents).and_then(|(world, intents)| {
-            Reader { database: checked.store.connection(), library: &mut library, body: &body }.wish_for(Some(world.into()), Some((intents, source)))
+            Reader { database: checked.store.connection(), library: &mut library, body: &body }
+                .wish_for(Some(world.into()), Some((intents, source)))
         });
         Ok(wish.ok_or(library.faults))
     }
@@ -77,16 +97,26 @@ impl Draft {
 /// What a form needs: the schemas, the tokens that their `x-tokens` name, and the recipes to start from.
 pub fn catalogue(checked: &Checked) -> Result<Value> {
     let rules = &checked.rules;
-    let mut tokens: Value = rules.documents.get("vocabulary.json").context("there is no vocabulary")?.parse()?;
-    for (list, table) in [("rainfallPatterns", "rainfall_patterns"), ("nameStyles", "naming_registers")] {
+    let mut tokens: Value =
+        rules.documents.get("vocabulary.json").context("there is no vocabulary")?.parse()?;
+    for (list, table) in
+        [("rainfallPatterns", "rainfall_patterns"), ("nameStyles", "naming_registers")]
+    {
         let table = rules.tables.0.get(table).context("a rule table is missing")?;
         let definition = table.columns.iter().position(|column| column == "definition");
-        let mut entries: Vec<Value> = table.rows.iter().map(|row| json!({ "id": row.first(), "definition": definition.map(|at| &row[at]) })).collect();
+        let mut entries: Vec<Value> = table
+            .rows
+            .iter()
+            .map(|row| json!({ "id": row.first(), "definition": definition.map(|at| &row[at]) }))
+            .collect();
         entries.dedup();
         tokens[list] = entries.into();
     }
     let parsed = |folder| -> Map<String, Value> {
-        rules.documents_in(folder).filter_map(|(name, document)| Some((name.to_owned(), document.parse().ok()?))).collect()
+        rules
+            .documents_in(folder)
+            .filter_map(|(name, document)| Some((name.to_owned(), document.parse().ok()?)))
+            .collect()
     };
     Ok(json!({
         "schemas": { "recipe": schema_for!(Recipe), "intents": schema_for!(Intents) },

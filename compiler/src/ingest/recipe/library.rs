@@ -165,11 +165,7 @@ impl<'a> Library<'a> {
         name: &str,
     ) -> Option<Source> {
         let found = self.named(folder, name);
-        found
-            .map_err(|fault| {
-                self.faults.push(source.placed(pointer, *fault))
-            })
-            .ok()
+        found.map_err(|fault| self.faults.push(source.placed(pointer, *fault))).ok()
     }
 
     /// The fault of a token that the first column of a rule table lacks.

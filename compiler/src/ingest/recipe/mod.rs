@@ -169,13 +169,23 @@ impl Reader<'_, '_> {
     }
 
     /// Joins a recipe and intents to the body's other fields.
-    fn wish_for(mut self, world: Option<Arc<WorldRecipe>>, intents: Option<(Intents, Source)>) -> Option<Wish> {
+    fn wish_for(
+        mut self,
+        world: Option<Arc<WorldRecipe>>,
+        intents: Option<(Intents, Source)>,
+    ) -> Option<Wish> {
         let mut wish = Wish::default();
         if let Some(world) = world.clone() {
             let (surface, outline) = (self.surface(&world), self.outline());
-            wish.rolled = Some(Rolled { world, surface: surface?, outline: outline?, seed: self.body.seed });
+            wish.rolled =
+                Some(Rolled { world, surface: surface?, outline: outline?, seed: self.body.seed });
         } else if self.body.outline.is_some() {
-            return self.fail("outline", "conflicting-fields", "an `outline` needs a recipe, not a heightmap", "remove one of them");
+            return self.fail(
+                "outline",
+                "conflicting-fields",
+                "an `outline` needs a recipe, not a heightmap",
+                "remove one of them",
+            );
         }
         let Some((intents, source)) = intents else { return Some(wish) };
         if world.is_some_and(|world| world.recipe.conflict_rule == ConflictRule::NoIntents)

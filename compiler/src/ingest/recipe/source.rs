@@ -32,15 +32,17 @@ impl Source {
             Self::File(document) | Self::Embedded(document) => {
                 document.parse().map_err(|fault| Diagnostic { code: CODE.into(), ..*fault }.into())
             }
-            Self::Field { value, .. } | Self::Draft { value, .. } => serde_path_to_error::deserialize(value).map_err(|error| {
-                let step = |segment: &Segment| match segment {
-                    Segment::Seq { index } => format!("/{index}"),
-                    Segment::Map { key } | Segment::Enum { variant: key } => format!("/{key}"),
-                    Segment::Unknown => String::new(),
-                };
-                let fault = Diagnostic::from_serde(CODE, &error.inner().to_string());
-self.placed(&String::from_iter(error.path().iter().map(step)), fault).into()
-            }),
+            Self::Field { value, .. } | Self::Draft { value, .. } => {
+                serde_path_to_error::deserialize(value).map_err(|error| {
+                    let step = |segment: &Segment| match segment {
+                        Segment::Seq { index } => format!("/{index}"),
+                        Segment::Map { key } | Segment::Enum { variant: key } => format!("/{key}"),
+                        Segment::Unknown => String::new(),
+                    };
+                    let fault = Diagnostic::from_serde(CODE, &error.inner().to_string());
+                    self.placed(&String::from_iter(error.path().iter().map(step)), fault).into()
+                })
+            }
         }
     }
 
@@ -69,13 +71,15 @@ self.placed(&String::from_iter(error.path().iter().map(step)), fault).into()
         let hint = choices.filter(|(_, known)| !known.is_empty());
         let hint = hint.map(|(typed, known)| suggest(&typed, known.iter().map(String::as_str)));
         self.placed(&pointer, Diagnostic { hint, ..Diagnostic::new(CODE, message) })
-}
-
-/// A draft has no lines, so its faults get the pointer as their field.
-pub fn placed(&self, pointer: &str, fault: Diagnostic) -> Diagnostic {
-    match self {
-        Self::Draft { pointer: root, .. } => Diagnostic { field: Some(format!("{root}{pointer}")), ..fault },
-        _ => Diagnostic { place: self.place(pointer), ..fault },
     }
-}
+
+    /// A draft has no lines, so its faults get the pointer as their field.
+    pub fn placed(&self, pointer: &str, fault: Diagnostic) -> Diagnostic {
+        match self {
+            Self::Draft { pointer: root, .. } => {
+                Diagnostic { field: Some(format!("{root}{pointer}")), ..fault }
+            }
+            _ => Diagnostic { place: self.place(pointer), ..fault },
+        }
+    }
 }

@@ -285,7 +285,9 @@ fn counts_schema(generator: &mut SchemaGenerator) -> Schema {
         count["description"] = kind["description"].clone();
         Some((kind["const"].as_str()?.to_owned(), count))
     };
-    let properties = serde_json::Map::from_iter(kinds["oneOf"].as_array().into_iter().flatten().filter_map(property));
+    let properties = serde_json::Map::from_iter(
+        kinds["oneOf"].as_array().into_iter().flatten().filter_map(property),
+    );
     json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 

@@ -33,11 +33,15 @@ pub type Whole<const LOW: i32, const HIGH: i32> = Within<LOW, HIGH, true>;
 /// A number from 0 to 1.
 pub type Share = Within<0, 1>;
 
-impl<'de, const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> Deserialize<'de> for Within<LOW, HIGH, IS_WHOLE> {
+impl<'de, const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> Deserialize<'de>
+    for Within<LOW, HIGH, IS_WHOLE>
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let number = f32::deserialize(deserializer)?;
         match (LOW as f32..=HIGH as f32).contains(&number) {
-            true if IS_WHOLE && number.fract() != 0.0 => Err(Error::custom(format!("{number} is not a whole number"))),
+            true if IS_WHOLE && number.fract() != 0.0 => {
+                Err(Error::custom(format!("{number} is not a whole number")))
+            }
             // Adding zero turns −0 into 0.
             true => Ok(Self(number + 0.0)),
             false => Err(Error::custom(format!("{number} is not from {LOW} to {HIGH}"))),
@@ -45,7 +49,9 @@ impl<'de, const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> Deserialize<'de
     }
 }
 
-impl<const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> JsonSchema for Within<LOW, HIGH, IS_WHOLE> {
+impl<const LOW: i32, const HIGH: i32, const IS_WHOLE: bool> JsonSchema
+    for Within<LOW, HIGH, IS_WHOLE>
+{
     fn schema_name() -> Cow<'static, str> {
         "Number".into()
     }

@@ -157,7 +157,11 @@ pub struct Token<T> {
 /// People get the id, and a cache key the numbers.
 impl<T: Serialize> Serialize for Token<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() { self.id.serialize(serializer) } else { self.entry.serialize(serializer) }
+        if serializer.is_human_readable() {
+            self.id.serialize(serializer)
+        } else {
+            self.entry.serialize(serializer)
+        }
     }
 }
 

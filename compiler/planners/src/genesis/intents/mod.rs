@@ -57,7 +57,7 @@ impl Intent {
         use IntentKind::*;
         let usual = match self.kind {
             Ridge => 0.4,
-Valley => 0.32,
+            Valley => 0.32,
             Basin | Plateau | CoastalPlain => 0.28,
             DrySink | StartingZone | RiverMouth | Pass => 0.13,
             Lake => 0.105,

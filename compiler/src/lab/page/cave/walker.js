@@ -24,7 +24,7 @@ export class Walker {
     this.height = player.height_mm / 1000;
     this.step = player.step_mm / 1000;
     /** How far the steepest slope runs while it rises by a step. */
-this.tread = Math.min(this.step / Math.tan((player.slope_mdeg / 180_000) * Math.PI), 0.6 * this.radius);
+    this.tread = Math.min(this.step / Math.tan((player.slope_mdeg / 180_000) * Math.PI), 0.6 * this.radius);
   }
 
   /** @returns {Vector} */
