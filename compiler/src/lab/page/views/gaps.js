@@ -29,17 +29,26 @@ export async function gaps({ root, signal, onBuild }) {
     last = JSON.stringify(report);
     const order = { error: 0, warning: 1, note: 2 };
     const found = report.findings.toSorted((a, b) => order[a.severity] - order[b.severity]);
-    const findings =
-      found.length > 0
-        ? found.slice(0, MOST_FINDINGS).map(finding)
-        : h("p", "faint", "The last build found nothing else.");
-    const more =
-      found.length > MOST_FINDINGS &&
-      h("p", "faint", `…and ${found.length - MOST_FINDINGS} more, which seasonc check --all lists.`);
-    fill(root, sheet(report, refresh), h("aside", "wide", h("h2", {}, "Other findings"), findings, more));
+    const codes = [...new Set(found.map(({ code }) => code))];
+    const groups = codes.map((code) => folded(found.filter((one) => one.code === code)));
+    const findings = groups.length > 0 ? groups : h("p", "faint", "The last build found nothing else.");
+    fill(root, sheet(report, refresh), h("aside", "wide", h("h2", {}, "Other findings"), findings));
   };
   onBuild(() => refresh().catch(failure));
   await refresh();
+}
+
+/** Findings of one code: the first, and the rest a click away. @param {Diagnostic[]} all */
+function folded([first, ...rest]) {
+  const unlisted = rest.length > MOST_FINDINGS && h("p", "faint", "seasonc check --all lists the others.");
+  const more = h(
+    "details",
+    {},
+    h("summary", "faint", `${rest.length} more like it`),
+    rest.slice(0, MOST_FINDINGS).map(finding),
+    unlisted,
+  );
+  return h("section", {}, h("h3", {}, words(first.code)), finding(first), rest.length > 0 && more);
 }
 
 /** @param {Report} report @param {() => Promise<void>} refresh */
