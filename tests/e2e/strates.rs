@@ -123,7 +123,10 @@ fn probe_answers_as_the_runtime_does() {
     assert!(answers == String::from_iter(points.iter().map(answer)));
     assert!(["-3 0\n", "3 0\n", " 1\n", " 65537\n"].iter().all(|kind| answers.contains(kind)));
 
-    assert_eq!(probe(&project, "1, 2, -3").stdout, probe(&project, "1 2 -3").stdout);
+    assert_eq!(
+        probe(&project, "1, 2, -3\r4 5 -6").stdout,
+        probe(&project, "1 2 -3\n4 5 -6").stdout
+    );
     for line in ["1 2", "1 2 3 4", "1 2 NaN", "1,5 2", "1,5 2,5", "x y z"] {
         let run = probe(&project, &format!("0 0 0\n{line}\n"));
         assert_eq!((run.status, run.stdout.as_str()), (Some(1), ""), "{line}");

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rayon::prelude::*;
 use seasonc_planners::strate::{self, Candidate, Composer, Draft, Measures, Refusal, StrateInput};
-use seasonc_runtime::strate::{Strate, StratePlan};
+use seasonc_runtime::strate::StratePlan;
 
 use super::cache::{self, Cache};
 use super::job::{Failure, Job};
@@ -94,36 +94,6 @@ impl Workbench {
             }
         }
         Ok(candidates)
-    }
-
-    /// Plans one strate to be drawn, and gives its candidates too. With a seed, it is rolled as if
-    /// `[[strates.fixed]]` gave that seed and its present recipe. What fails is in the diagnostics.
-    pub fn plan_strate(
-        &mut self,
-        inputs: &Inputs,
-        depth: u32,
-        seed: Option<u64>,
-    ) -> Result<Option<(Strate, Vec<Candidate>)>> {
-        let input = inputs.strates.as_ref().and_then(|strates| strates.all.get(depth as usize));
-        let settings = &self.season().settings;
-        let (Some(input), Some(seed), Some(descent)) = (input, seed, &settings.strates) else {
-            let Some((plan, summary)) = self.plan_one(inputs, &StratePlan::id(depth))? else {
-                return Ok(None);
-            };
-            return Ok(Some((Strate::alone(plan)?, serde_json::from_str(&summary.report)?)));
-        };
-        let (recipes, lock) = (&self.checked.strate_recipes, &BTreeMap::new());
-        let input = Composer { descent, seed: settings.seed, recipes, lock }.reseed(input, seed);
-        match input
-            .map_err(|fault| vec![*fault])
-            .and_then(|input| strate::plan(&input, &self.stopwatch))
-        {
-            Ok(planned) => Ok(Some((Strate::alone(planned.plan)?, planned.report))),
-            Err(findings) => {
-                self.report(findings);
-                Ok(None)
-            }
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use seasonc_runtime::strate::Strates;
 
 use super::Console;
 use crate::diagnostics::Diagnostic;
-use crate::text::decode;
+use crate::text::{decode, line_ranges};
 
 /// Points that one thread answers at a time.
 const SHARE: usize = 1 << 16;
@@ -54,10 +54,12 @@ impl Arguments {
 
 /// Blank lines are skipped.
 fn points(text: &str) -> Result<Vec<[f64; 3]>> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let lines = (1..)
+        .zip(line_ranges(text).map(|bytes| text[bytes].trim()))
+        .filter(|(_, line)| !line.is_empty());
     let read = |(number, line): (u64, &str)| {
         point(line).ok_or_else(|| {
-            let shown: String = line.trim().chars().take(60).collect();
+            let shown: String = line.chars().take(60).collect();
             Diagnostic::new("bad-point", format!("line {number} is not a point: `{shown}`"))
                 .hint("write three numbers of metres, as in `10 -20 -40.5`")
                 .into()

@@ -82,17 +82,6 @@ impl Composer<'_> {
         Ok(inputs)
     }
 
-    /// One strate's input, as if its recipe were fixed with that seed.
-    pub fn reseed(&self, input: &StrateInput, seed: u64) -> Result<StrateInput, Box<Finding>> {
-        let (depth, mut descent) = (input.depth, self.descent.clone());
-        let own = self.fixed(depth).cloned().unwrap_or_default();
-        descent.fixed.insert(0, Fixed { depth, seed: Some(seed), ..own });
-        descent.veto.clear();
-        let composer = Composer { descent: &descent, lock: &BTreeMap::new(), ..*self };
-        let recipe = &input.candidates[0].0.rolled.recipe;
-        composer.candidates(composer.slots(true).swap_remove(depth as usize), recipe, &[])
-    }
-
     fn root(&self) -> Seed {
         Seed::new(self.seed).named("strates")
     }

@@ -23,7 +23,7 @@ pub enum Param {
     /// Any number from the first to the second.
     Uniform([f64; 2]),
     /// A whole number from the first to the second.
-    Integer([i32; 2]),
+    Integer(#[schemars(with = "[i32; 2]")] [f64; 2]),
     /// One of these.
     Choice(Vec<Setting>),
     /// Derived: the sum of numbers and of parameters, written `"$name"`.
@@ -39,8 +39,7 @@ impl Param {
 
     fn range(&self) -> Option<[f64; 2]> {
         match *self {
-            Self::Uniform(ends) => Some(ends),
-            Self::Integer(ends) => Some(ends.map(f64::from)),
+            Self::Uniform(ends) | Self::Integer(ends) => Some(ends),
             _ => None,
         }
     }
@@ -48,6 +47,9 @@ impl Param {
     pub(super) fn check(&self) -> Result<(), String> {
         match (self, self.range()) {
             (_, Some([least, most])) if least > most => Err(empty_range(least, most)),
+            (Self::Integer(ends), _) if ends.iter().any(|end| end.fract() != 0.0) => {
+                Err("the ends must be whole numbers".into())
+            }
             (Self::Choice(options), _) if options.is_empty() => Err("there is no choice".into()),
             _ => Ok(()),
         }
@@ -61,7 +63,7 @@ impl Param {
                 Err(format!("takes a number from {least} to {most}, not {value}"))
             }
             Self::Integer([least, most])
-                if number.fract() != 0.0 || !(*least..=*most).contains(&(number as i32)) =>
+                if number.fract() != 0.0 || !(*least..=*most).contains(&number) =>
             {
                 Err(format!("takes a whole number from {least} to {most}, not {value}"))
             }

@@ -38,6 +38,17 @@ fn an_empty_range_is_refused_wherever_it_stands() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    let mut json = FILES["tunnel-network"].clone();
+    json["params"]["rooms"]["integer"] = json!([18.0, 30.0]);
+    assert!(Recipe::new(json).is_ok());
+    assert_eq!(
+        fault("/params/rooms/integer/0", json!(1.5)),
+        "/params/rooms: the ends must be whole numbers"
+    );
+}
+
+#[test]
 fn a_range_must_suit_its_use_at_both_ends() {
     assert_eq!(
         fault("/params/loops/uniform/1", json!(1.5)),
