@@ -135,7 +135,7 @@ impl Scatter {
         let root = scout.strike(works, viewpoint, -upright)?;
         let size = self.size.at(seed.share("size") * seed.share("size"));
         let is_at_home = match self.ground {
-            Ground::Dry => scout.waters.at(root - Vec3::Z * 0.9).is_none(),
+            Ground::Dry => scout.waters.touching(root - Vec3::Z * 0.9, 0.0, 1.0).is_none(),
             Ground::Wet => scout.waters.at(root + Vec3::Z * size * 0.5).is_some(),
             Ground::Any => true,
         };
