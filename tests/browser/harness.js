@@ -69,6 +69,14 @@ export async function openPage(browser, address, colorScheme = "light") {
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("request", (request) => request.url().startsWith(address) || faults.push(`asked for ${request.url()}`));
+  // Lets the page be worked on without compiling the program again.
+  if (process.env.PAGE_FROM_DISK) {
+    const file = (request) => `compiler/src/lab/page/${request.url().slice(address.length) || "index.html"}`;
+    await page.route(
+      ({ pathname }) => !pathname.includes("/api/"),
+      (route) => route.fulfill({ path: file(route.request()) }),
+    );
+  }
   return { page, faults };
 }
 

@@ -38,7 +38,7 @@ after(async () => {
 });
 
 function inBrowser(name, place, steps) {
-  test(name, async () => {
+  test(name, { timeout: 240_000 }, async () => {
     const { page, faults } = await openPage(browser, project.address);
     try {
       await page.goto(`${project.address}#${place}`);
@@ -180,6 +180,8 @@ inBrowser("the slider turns a city to ruins", "view=city&city=isle/haven&prosper
 });
 
 inBrowser("a strate is walked, and its walls hold", "view=descent", async (page, button) => {
+  // Without a graphics card, each pixel costs time.
+  await page.setViewportSize({ width: 900, height: 300 });
   await page.locator("canvas[data-pieces]").waitFor();
   const feet = async () => (await page.getByRole("note").textContent()).replace(" m", "").split(", ").map(Number);
   const start = await feet();
@@ -189,14 +191,13 @@ inBrowser("a strate is walked, and its walls hold", "view=descent", async (page,
 
   await page.locator("canvas").focus();
   await page.keyboard.down("d");
-  let [last, still] = [await feet(), 0];
-  while (still < 4) {
-    await page.waitForTimeout(500);
-    const now = await feet();
-    [last, still] = [now, now.join() === last.join() ? still + 1 : 0];
+  const clearances = [];
+  while (clearances.filter((metres) => metres < 0.4).length < 3) {
+    await page.waitForTimeout(300);
+    const [x, y, z] = await feet();
+    clearances.push(project.density([x, y, z + 1]));
   }
-  const density = project.density([last[0], last[1], last[2] + 1]);
-  assert(density > 0.1 && density < 0.6, `it stopped ${density} m from the rock`);
+  assert(Math.min(...clearances) > 0.1, `it came within ${clearances} m of the rock`);
 });
 
 inBrowser(

@@ -6,6 +6,7 @@ mod commands;
 mod content;
 mod diagnostics;
 mod explain;
+mod faults;
 mod fix;
 mod generated;
 mod genesis;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use seasonc_runtime::Seed;
 
-use crate::harness::{Project, Run, globe};
+use crate::harness::{Project, globe};
 
 const EVERYTHING: &str = "
     SELECT json_array(kind, id, name, field, item, value, path, line, col) FROM authored
@@ -13,7 +13,7 @@ const EVERYTHING: &str = "
     ORDER BY 1";
 
 /// What `check` says, and what the database then holds.
-fn state(project: &Project) -> (String, Vec<String>) {
+pub fn state(project: &Project) -> (String, Vec<String>) {
     (project.run("check --json").stdout, project.query(EVERYTHING))
 }
 
@@ -78,44 +78,4 @@ fn a_damaged_or_newer_database_is_rebuilt() {
     project.write("systems.db", &bytes[..bytes.len() / 2]);
     assert_eq!(project.codes("check"), ["database-rebuilt"]);
     assert_eq!(state(&project), before);
-}
-
-#[test]
-#[ignore = "needs strace"]
-fn a_fault_at_any_write_leaves_each_file_old_or_new() {
-    let gappy = || {
-        let project = Project::small();
-        for body in ["Mars", "Terra"] {
-            let page = format!("content/bodies/{body}.md");
-            project.edit(&page, "founding_age_years: 200", "settlement_wave: 2");
-        }
-        project
-    };
-    let (old, mended) = (gappy().files("content"), gappy());
-    mended.ok("fix --accept");
-    let (new, expected) = (mended.files("content"), state(&mended));
-    for fault in ["error=ENOSPC", "signal=KILL"] {
-        for (calls, stride) in
-            [("write", 1), ("pwrite64", 23), ("fsync,fdatasync", 1), ("/^rename", 1)]
-        {
-            for nth in (1..).step_by(stride) {
-                let project = gappy();
-                let mut traced = std::process::Command::new("strace");
-                traced.current_dir(project.path(".")).args(["-f", "-o", "../trace", "-e"]);
-                traced.arg(format!("inject={calls}:{fault}:when={nth}"));
-                Run::of(traced.args([env!("CARGO_BIN_EXE_seasonc"), "fix", "--accept"]));
-                let trace = project.read("../trace");
-                if !trace.contains("INJECTED") && !trace.contains("SIGKILL") {
-                    assert!(nth > 1, "{calls} was never called");
-                    break;
-                }
-                let now = project.files("content");
-                for (path, bytes) in &old {
-                    assert!(now[path] == *bytes || now[path] == new[path], "{path}: {calls} {nth}");
-                }
-                project.ok("fix --accept");
-                assert_eq!(state(&project), expected, "{fault} at {calls} {nth}");
-            }
-        }
-    }
 }

@@ -53,15 +53,12 @@ async function show() {
 
   /** @type {Context} */
   const context = { root, index, signal, onBuild: (listener) => (buildListener = listener) };
-  const slow = setTimeout(
-    () => signal.aborted || root.dataset.shown === name || fill(root, notice("", "Loading…")),
-    300,
-  );
+  const stale = root.firstChild;
+  const slow = setTimeout(() => signal.aborted || root.firstChild !== stale || fill(root, notice("", "Loading…")), 400);
   try {
     if (index.built) await VIEWS[name](context, index.built);
     else if (name === "gaps") await gaps(context);
     else fill(root, unbuilt());
-    if (!signal.aborted) root.dataset.shown = name;
   } catch (error) {
     if (!signal.aborted) fill(root, failure(error));
   }
