@@ -50,7 +50,8 @@ export async function city({ root, signal }, built) {
       }),
     ),
   );
-  viewport.element.append(h("div", "float bottom left faint readout", "Zoom in to take the roofs off"));
+  const hint = viewport.element.appendChild(h("div", "float bottom left faint readout"));
+  viewport.settled.push(() => fill(hint, viewport.camera.zoom < CLOSE_UP && "Zoom in to take the roofs off"));
 
   const districts = h("div");
   const spot = h("div", {}, h("p", "faint spaced", "Click a tile to see what is there."));

@@ -104,6 +104,7 @@ async function pane(plan, source, changes, signal) {
   if (!body.grid) return { element: h("div", "stage", notice(body.name, "It has no surface.")) };
 
   const { viewport } = bodyMap(body, body.grid, { source, layers: () => LAYERS, signal });
+  viewport.element.classList.toggle("globe", body.grid.wraps);
   const marks = body.cities.flatMap(({ id, name, at }) => {
     const grade = GRADES.findLast((grade) =>
       changes.some((change) => change.id === `city/${id}` && change.grade === grade),
