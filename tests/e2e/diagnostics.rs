@@ -129,10 +129,10 @@ fn approve(project: &Project) {
 const PLANNING: &[Case] = &[
     ("bad-descent", "check", |p| { descend(p, "maze"); append(p, SEASON_FILE, "[[strates.fixed]]\ndepth = 4\n") }),
     ("unknown-recipe", "check", |p| descend(p, "mase")),
+    ("unknown-recipe", "check", |p| p.page("bodies/Nova", "planet_class: ice\nradius_km: 900\nrecipe: europe-lkie")),
     ("player-too-large", "check", |p| { descend(p, "maze"); p.edit(SEASON_FILE, "\"unreal\"", "{ radius_m = 3, height_m = 9, step_m = 1, slope_deg = 45 }") }),
     ("unfit-strate", BUILD, |p| { descend(p, "maze"); clutter_the_maze(p) }),
     ("lock-cannot-hold", BUILD, |p| { descend(p, "maze"); approve(p); clutter_the_maze(p) }),
-    ("unknown-recipe", "check", |p| p.page("bodies/Nova", "planet_class: ice\nrecipe: europe-lkie")),
     ("bad-recipe", "check", |p| add_to_mars(p, "intents:\n  - id: gate\n    kind: pas")),
     ("unmet-request", BUILD, |p| ask_for_a_sea(p, "hard")),
     ("unmet-wish", BUILD, |p| ask_for_a_sea(p, "soft")),
