@@ -5,6 +5,7 @@ mod builds;
 mod commands;
 mod content;
 mod diagnostics;
+mod engines;
 mod explain;
 mod faults;
 mod fix;

@@ -11,13 +11,13 @@ use crate::harness::{Project, Run, SEASON_FILE};
 const MAZE: &str = "content/rules/strates/maze.json";
 
 /// A project with no things, and that `[strates]` table.
-fn descent(table: &str) -> Project {
+pub fn descent(table: &str) -> Project {
     let project = Project::empty();
     project.write(SEASON_FILE, format!("{}\n[strates]\n{table}\n", project.read(SEASON_FILE)));
     project
 }
 
-fn built(project: &Project) -> Season {
+pub fn built(project: &Project) -> Season {
     project.ok("build season-7");
     Season::open(project.path("seasons/season-7/plans.db"), None).unwrap()
 }

@@ -1,14 +1,15 @@
-//! Noise beside simdnoise, and the cave's points and occupancy beside fidget's JIT, on one thread.
+//! Noise beside simdnoise, and the cave's points, occupancy and mesh beside fidget's JIT, on one thread.
 
 use fidget_core::context::Tree;
 use fidget_core::shape::EzShape;
 use fidget_core::types::Interval;
 use fidget_jit::JitShape;
+use fidget_mesh::{Octree, Settings};
 use seasonc_bench::fastest;
 use seasonc_bench::strates::{CAVE_SIDE, cave, cave_field, in_cave};
 use seasonc_runtime::Seed;
 use seasonc_runtime::noise::Fractal;
-use seasonc_runtime::strate::{BRICK, Occupancy, REACH, VOXEL, Vec3};
+use seasonc_runtime::strate::{BRICK, Occupancy, REACH, Scenery, VOXEL, Vec3, View};
 
 const VOXELS: usize = (CAVE_SIDE / VOXEL) as usize;
 
@@ -19,6 +20,7 @@ fn main() {
         points(&peer, count);
     }
     occupancy(&peer);
+    mesh();
 }
 
 fn report(work: &str, unit: &str, [ours, peer]: [f64; 2]) {
@@ -145,4 +147,29 @@ fn peer_air(shape: &JitShape, corner: [usize; 3], side: usize, tiles: &[usize]) 
         }
     };
     (0..count.pow(3)).map(air).sum()
+}
+
+/// The cave at 256³, with seams, normals and materials on our side.
+fn mesh() {
+    let (mut our_triangles, mut their_triangles) = (0, 0);
+    let ours = fastest(7, || {
+        let (field, mut scenery) = (cave_field(), Scenery::default());
+        scenery
+            .look(View::graded([[0.0; 3], [CAVE_SIDE.into(); 3]], 1.0, 0, &|_| Some(0.0)).unwrap());
+        let pieces = std::iter::from_fn(|| scenery.next(&field).unwrap());
+        our_triangles = pieces.map(|piece| piece.rock.triangles.len()).sum();
+    });
+    // The peer meshes the cube from −1 to 1.
+    let widened = |axis: Tree| (axis + 1.0) * (CAVE_SIDE / 2.0);
+    let tree = cave_tree().remap_xyz(widened(Tree::x()), widened(Tree::y()), widened(Tree::z()));
+    let shape = JitShape::from(tree).try_into().unwrap();
+    let settings = Settings { depth: VOXELS.ilog2() as u8, threads: None, ..Settings::default() };
+    let theirs = fastest(1, || {
+        their_triangles = Octree::build(&shape, &settings).unwrap().walk_dual().triangles.len()
+    });
+    report(
+        &format!("A mesh of {our_triangles} triangles, the peer's of {their_triangles}"),
+        "ms",
+        [ours, theirs].map(|seconds| seconds * 1e3),
+    );
 }

@@ -71,10 +71,8 @@ impl<'a> Search<'a> {
     /// The tape of a box that may hold rock.
     fn narrow(&self, wider: Option<&Tape>, area: Bounds) -> Option<Tape> {
         let field = self.layer.field;
-        let tape = self.layer.meets(area).then(|| match wider {
-            Some(wider) => field.narrow(wider, area),
-            None => field.tape_of(area),
-        });
+        let narrow = || field.narrow_to_sign(wider.unwrap_or_else(|| field.tape_round(area)), area);
+        let tape = self.layer.meets(area).then(narrow);
         tape.filter(|tape| Class::of(tape.range) != Class::Air)
     }
 

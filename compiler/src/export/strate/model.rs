@@ -17,9 +17,8 @@ const COARSEST: u8 = 1;
 /// The meshes `rock` and `water`. The rock is open only where the strate and its square end.
 pub fn glb(strate: &Strate) -> Result<Vec<u8>> {
     let (row, look) = (&strate.plan().strate, &strate.plan().field.look);
-    let [bottom, top] = [row.bottom_mm, row.top_mm].map(|height| height as f64 / 1000.0);
-    // The ground of the first strate may lie right on its top.
-    let heights = [bottom, top + f64::from(row.depth == 0)];
+    // The first strate's top is level ground, which would hide it like a lid.
+    let heights = [row.bottom_mm, row.top_mm].map(|height| height as f64 / 1000.0 - 0.01);
     let colours: Vec<_> = look.materials.iter().map(|material| linear(material.colour)).collect();
     let (mut rock, mut water) = (Welder::new(heights), Welder::new(heights));
     for piece in pieces(strate, heights)? {

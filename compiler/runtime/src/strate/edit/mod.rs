@@ -4,7 +4,7 @@ mod record;
 
 use std::ops::Deref;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use self::record::Entry;
 pub use self::record::{Author, Brush, Edit, Record};
@@ -12,7 +12,7 @@ use super::{Bounds, BrickId, RANGE, REACH, Rock, Strates};
 use crate::Error;
 
 /// A strate takes in the edits this far beyond its own heights, since its proof reads that far.
-const BEYOND: f64 = 16.0;
+const BEYOND: f64 = 20.0;
 
 /// Why an edit or a log was refused. Nothing has changed.
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +46,7 @@ pub enum EditError {
     Season(#[from] Error),
 }
 
-/// The space in which an edit may have changed the field.
+/// The space in which an edit may have changed the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Touched {
     /// Its least and its greatest corner.
@@ -179,7 +179,9 @@ impl Edited<'_> {
         {
             return Err(EditError::Unfit("its strate has no such material"));
         }
-        let reach = f64::from(REACH) + f64::from(edit.blend) / 1000.0 + 0.01;
+        // Intervals bound a slanting capsule loosely, so it can change how farther rock is meshed.
+        let slack = if matches!(edit.brush, Brush::Capsule { .. }) { REACH.into() } else { 0.0 };
+        let reach = slack + f64::from(edit.blend) * 1.3 / 1000.0 + 0.05;
         let (min, max) = (min - reach, max + reach);
         let depths: Vec<u32> = self
             .layers([min.z - BEYOND, max.z + BEYOND])?
@@ -205,7 +207,7 @@ impl Edited<'_> {
     fn keeps_route(&mut self, depth: u32, touched: &Touched) -> Result<(), EditError> {
         let strate = self.strates.get_mut(depth)?;
         let [min, max] = touched.corners.map(|corner| strate.local(corner));
-        let stretches = strate.stretches_near(Bounds { min, max });
+        let stretches = strate.stretches_near(Bounds { min, max }.grown(Vec3::splat(REACH)));
         for stretch in stretches {
             let Err(unproved) = strate.prove_stretch(stretch) else { continue };
             let last = strate.field_mut().pop();

@@ -1,16 +1,4 @@
-//! An edit, and the bytes in which peers send and keep it.
-//!
-//! | Bytes | What, with numbers little-endian |
-//! |---|---|
-//! | 4 | the version, 1 |
-//! | 4 | the brush (sphere 0, capsule 1, box 2), the join (carve 0, fill 1), the author (player 0, automatic 1), the material |
-//! | 8 | the sequence number, from 0 |
-//! | 32 | the digest before it; the first edit has the season's hash |
-//! | 12 | a centre, or a capsule's first end |
-//! | 12 | a capsule's second end, a box's half sides, or zero |
-//! | 4 | the radius, of a box's edges too |
-//! | 4 | the blend |
-//! | 16 | the start of the digest after it, which is the BLAKE3 of the 80 bytes above |
+//! An edit, and the bytes in which peers send and keep it, as `docs/meshes.md` specifies them.
 
 use glam::{DVec3, IVec3};
 

@@ -155,7 +155,7 @@ impl Field {
     }
 
     /// The shortest tape in the index that holds a box.
-    pub(super) fn tape_round(&self, area: Bounds) -> &Tape {
+    pub(in crate::strate) fn tape_round(&self, area: Bounds) -> &Tape {
         let cell = self.index.cell(area.centre());
         match self.region(cell) {
             Some(_) if self.index.brick_bounds(cell).grown(OVERLAP).holds(area) => self.tape(cell),

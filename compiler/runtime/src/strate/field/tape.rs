@@ -33,7 +33,7 @@ impl Field {
     }
 
     /// Shortens it further, to a tape that has only the field's sign right.
-    pub(super) fn narrow_to_sign(&self, tape: &Tape, area: Bounds) -> Tape {
+    pub(in crate::strate) fn narrow_to_sign(&self, tape: &Tape, area: Bounds) -> Tape {
         let mut distances = [f32::MIN; 64];
         let note = |at: usize, least: f32| {
             distances.get_mut(at).into_iter().for_each(|kept| *kept = least)

@@ -7,7 +7,9 @@ use super::site::{Crop, Paint, Site};
 use crate::strate::field::BATCH;
 
 /// A crossing is found when Newton's method would move it by less than this share of a cell.
-const NEAR_ENOUGH: f32 = 0.02;
+/// That last move is still made, and only beside a sharp edge can it follow the wrong face.
+const NEAR_ENOUGH: f32 = 0.12;
+const NEAR_ENOUGH_IF_SHARP: f32 = 0.02;
 /// Halving a cell this often leaves less than that.
 const ROUNDS: usize = 7;
 /// No continuous part of a field is this steep.
@@ -60,7 +62,9 @@ impl Crossing {
 /// Moves guesses onto the surface, and gives them normals and paint.
 pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [Crossing]) {
     const AT_ONCE: usize = BATCH / 4;
-    let (nudge, mut values) = (site.nudge(cell, site.is_sharp(crop)), [0.0; BATCH]);
+    let is_sharp = site.is_sharp(crop);
+    let tolerance = cell * if is_sharp { NEAR_ENOUGH_IF_SHARP } else { NEAR_ENOUGH };
+    let (nudge, mut values) = (site.nudge(cell, is_sharp), [0.0; BATCH]);
     for crossings in crossings.chunks_mut(AT_ONCE) {
         // Each is a crossing that is still sought, and the shares that are known to enclose it.
         let mut open: Vec<_> = (0..crossings.len()).map(|at| (at, [0.0, 1.0])).collect();
@@ -91,8 +95,7 @@ pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [C
                 let next = crossing.share - value / slope;
                 let is_sound = (slope > 0.0) == crossing.from_rock && steepness < JUMP;
                 // An edge that runs close along another face must not take that face's normal.
-                let near_enough =
-                    (crossing.clearance * 0.25).max(nudge * 0.4).min(NEAR_ENOUGH * cell);
+                let near_enough = (crossing.clearance * 0.25).max(nudge * 0.4).min(tolerance);
                 if is_sound && (next - crossing.share).abs() * cell < near_enough {
                     (crossing.share, crossing.normal) =
                         (next.clamp(0.0, 1.0), gradient * (1.0 / steepness));

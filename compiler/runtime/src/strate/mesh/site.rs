@@ -35,7 +35,7 @@ struct Part<'a> {
     batch: Batch<'a>,
 }
 
-/// The tapes of a box, each with the position of its part.
+/// The tapes of a box, each with the position of its part. They are exact only at the surface.
 pub(super) struct Crop(Vec<(usize, Tape)>);
 
 impl Crop {
@@ -77,15 +77,17 @@ impl<'a> Site<'a> {
     }
 
     pub fn crop(&self, area: Bounds) -> Crop {
-        let tape =
-            |(at, part): (usize, &Part)| Some((at, part.layer.field.tape_of(part.place(area)?)));
+        let tape = |(at, part): (usize, &Part)| {
+            let (field, area) = (part.layer.field, part.place(area)?);
+            Some((at, field.narrow_to_sign(field.tape_round(area), area)))
+        };
         Crop(self.parts.iter().enumerate().filter_map(tape).collect())
     }
 
     pub fn narrow(&self, crop: &Crop, area: Bounds) -> Crop {
         let tape = |(at, tape): &(usize, Tape)| {
             let part = &self.parts[*at];
-            Some((*at, part.layer.field.narrow(tape, part.place(area)?)))
+            Some((*at, part.layer.field.narrow_to_sign(tape, part.place(area)?)))
         };
         Crop(crop.0.iter().filter_map(tape).collect())
     }
