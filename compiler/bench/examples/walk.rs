@@ -158,8 +158,10 @@ fn sabotage(season: &Season, player: PlayerSize) -> Outcome {
         let (centre, half) = ([x, y, z + bottom.midpoint(top)], [1200, 1200, (top - bottom) / 2]);
         let brush = Brush::Box { centre, half, round: 0 };
         rock.propose(Edit { brush, join, blend: 0, material: 0, author: Author::Player })?;
-        let mut walker = Walker::new(&rock, player, route[0]);
-        match route.windows(2).try_for_each(|leg| walker.walk([leg[0], leg[1]])) {
+        let is_clear = |corner: &Vector| corner.distance(route[route.len() / 2]) > 10.0;
+        let first = route[..route.len() / 2].iter().rposition(is_clear).unwrap_or(0);
+        let mut walker = Walker::new(&rock, player, route[first]);
+        match route[first..].windows(2).try_for_each(|leg| walker.walk([leg[0], leg[1]])) {
             Err(why) if walker.feet.distance(route[route.len() / 2]) < 4.0 => {
                 println!("  {name}: {why}")
             }
