@@ -7,18 +7,14 @@ use crate::harness::{Project, Run};
 use crate::reingest::state;
 
 const FAULTS: [&str; 3] = ["signal=KILL", "error=ENOSPC", "error=EIO"];
-/// SQLite writes hundreds of pages, so only one in so many of those fails.
-const CALLS: [(&str, usize); 4] =
-    [("write", 1), ("pwrite64", 7), ("fsync,fdatasync", 1), ("/^rename", 1)];
+const CALLS: [&str; 4] = ["write", "pwrite64", "fsync,fdatasync", "/^rename"];
 
 /// Runs a command on copies of a project, each time with one more call before the one that fails,
 /// and checks what each run leaves.
 fn with_each_fault(start: &Project, line: &str, check: impl Fn(&Project, &str)) {
     let (files, mut injected) = (start.files(""), 0);
-    for (fault, (calls, stride)) in
-        FAULTS.into_iter().flat_map(|fault| CALLS.map(|calls| (fault, calls)))
-    {
-        for nth in (1..).step_by(stride) {
+    for (fault, calls) in FAULTS.into_iter().flat_map(|fault| CALLS.map(|calls| (fault, calls))) {
+        for nth in 1.. {
             let project = Project::blank();
             files.iter().for_each(|(path, bytes)| project.write(path, bytes));
             let mut traced = Command::new("strace");

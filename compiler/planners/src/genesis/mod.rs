@@ -102,6 +102,7 @@ pub fn generate(order: &Order, grid: &Grid, stopwatch: &Stopwatch) -> Terrain {
         let clay = Clay {
             heights: &mut heights,
             rain_shares: &mut rain_shares,
+            lake_rain_share: rain::lake_share(order, last),
             firmness: firmness.as_deref(),
             seed: order.seed.named("intent"),
         };

@@ -35,6 +35,12 @@ pub(super) fn shares(order: &Order, level: &Level, crust: &Crust) -> Vec<f32> {
     shares
 }
 
+/// Open water evaporates where the rain is below a half. A globe's own rain is not known here, so it
+/// is taken to be that of a dry coast.
+pub(super) fn lake_share(order: &Order, level: &Level) -> f32 {
+    0.55 / if level.grid.wraps() { 0.2 } else { order.wind.baseline.max(0.05) }
+}
+
 /// The rain that falls on the land before erosion.
 pub(super) fn on_summits(order: &Order, level: &Level, crust: &Crust, shares: &[f32]) -> Vec<f32> {
     let ground = |(&height, &shore): (&f32, &f32)| if shore > 0.0 { height } else { -1.0 };

@@ -137,6 +137,9 @@ impl Mask {
 
 /// The whole runs of `open` that hold a seed. A carry ripples through a run, in either bit order.
 fn spread_along_row(seeds: u128, open: u128) -> u128 {
+    if seeds == 0 || seeds == open {
+        return seeds;
+    }
     let upwards = |seeds: u128, open: u128| (open.wrapping_add(seeds) ^ open) & open | seeds;
     upwards(seeds, open) | upwards(seeds.reverse_bits(), open.reverse_bits()).reverse_bits()
 }

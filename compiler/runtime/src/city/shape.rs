@@ -28,7 +28,7 @@ impl Point {
     }
 
     pub fn distance(self, other: Self) -> i64 {
-        (self - other).length_squared().isqrt()
+        root((self - other).length_squared())
     }
 
     pub fn length_squared(self) -> i64 {
@@ -74,7 +74,7 @@ impl Direction {
         // Short vectors are lengthened first, or the rounded root would stretch the result.
         let shift = (x.abs() | y.abs()).leading_zeros().saturating_sub(35);
         let (x, y) = (x << shift, y << shift);
-        match (x * x + y * y).isqrt() {
+        match root(x * x + y * y) {
             0 => Self::RIGHT,
             length => Self { x: x * UNIT / length, y: y * UNIT / length },
         }
@@ -107,6 +107,13 @@ impl Direction {
     pub fn stroke(self) -> i64 {
         (self.x.abs() + self.y.abs()) * TILE / UNIT
     }
+}
+
+/// The same as `isqrt`, several times faster. A float's root is off by one at most.
+#[inline]
+fn root(square: i64) -> i64 {
+    let near = (square as f64).sqrt() as i64;
+    near - i64::from(near * near > square) + i64::from((near + 1) * (near + 1) <= square)
 }
 
 /// The points on and beyond a line.
@@ -209,6 +216,9 @@ impl Bounds {
         planes: impl Iterator<Item = HalfPlane>,
         mut visit: impl FnMut(i32, Range<i32>),
     ) {
+        if self.columns.is_empty() || self.rows.is_empty() {
+            return;
+        }
         let mut spans = vec![self.columns.clone(); self.rows.len()];
         planes.for_each(|plane| plane.narrow(self.rows.start, &mut spans));
         for (row, span) in self.rows.clone().zip(spans).filter(|(_, span)| !span.is_empty()) {

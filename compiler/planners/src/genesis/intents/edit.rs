@@ -313,8 +313,7 @@ impl Work<'_, '_> {
     fn lake(&mut self) {
         let low_m = self.ground.disc(&self.window.frame, 1.4 * self.radius).at(0.0);
         self.hollow(self.intent.wanted_height(low_m), 60.0, 0.0);
-        self.window.rain =
-            self.out().into_iter().map(|out| mix(1.0, 1.6, ease(2.5, 1.0, out))).collect();
+        self.window.wetting = self.out().into_iter().map(|out| ease(2.5, 1.3, out)).collect();
     }
 
     fn dry_sink(&mut self) {

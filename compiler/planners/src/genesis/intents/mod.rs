@@ -33,6 +33,8 @@ pub type Sites = BTreeMap<String, Site>;
 pub(super) struct Clay<'a> {
     pub heights: &'a mut [f32],
     pub rain_shares: &'a mut [f32],
+    /// The share of the usual rain under which a lake loses no water.
+    pub lake_rain_share: f32,
     /// From 0 to 1: how far the recipe's own landforms hold against soft intents.
     pub firmness: Option<&'a [f32]>,
     pub seed: seasonc_runtime::Seed,

@@ -26,6 +26,8 @@ pub(super) struct Window<'a> {
     pub heights: Vec<f32>,
     /// What each cell's rain is multiplied by.
     pub rain: Vec<f32>,
+    /// From 0 to 1: how much of the rain that keeps a lake full each cell gets at least.
+    pub wetting: Vec<f32>,
     sea_level_m: f32,
 }
 
@@ -56,6 +58,7 @@ impl<'a> Window<'a> {
         let mut window = Self {
             heights: cells.iter().map(|&cell| ground.heights[cell]).collect(),
             rain: vec![1.0; cells.len()],
+            wetting: vec![0.0; cells.len()],
             ragged: Vec::new(),
             sea_level_m: ground.sea_level_m,
             map,
@@ -180,7 +183,9 @@ impl<'a> Window<'a> {
             let give = 1.0 - firmness.map_or(0.0, |firmness| firmness[cell]);
             let share = give * ease(self.reach, 0.85 * self.reach, self.places[at].length());
             clay.heights[cell] = mix(clay.heights[cell], self.heights[at], share);
-            clay.rain_shares[cell] *= mix(1.0, self.rain[at], share);
+            let rain = &mut clay.rain_shares[cell];
+            *rain = (*rain * mix(1.0, self.rain[at], share))
+                .max(share * self.wetting[at] * clay.lake_rain_share);
         }
     }
 }
