@@ -291,6 +291,17 @@ impl Shape {
         self.planes().all(|plane| plane.depth(point) >= 0)
     }
 
+    /// False only if none of its tiles is in the window. A turned shape often misses what its bounds meet.
+    pub fn may_touch(&self, window: &Bounds) -> bool {
+        let Bounds { columns, rows } = window;
+        let reaches = |plane: HalfPlane| {
+            let x = if plane.inward.x > 0 { columns.end } else { columns.start };
+            let y = if plane.inward.y > 0 { rows.end } else { rows.start };
+            plane.depth(Point::tiles(x.into(), y.into())) >= 0
+        };
+        self.bounds().meets(window) && self.planes().all(reaches)
+    }
+
     /// The least and the greatest depth of its corners.
     pub fn reach(&self, plane: HalfPlane) -> (i64, i64) {
         let depths = self.corners().map(|corner| plane.depth(corner));

@@ -30,6 +30,11 @@ impl Lot<'_> {
     pub fn paint(&self, canvas: &mut Canvas) {
         let bounds = self.shape.bounds().grown(1);
         let tiles = Mask::new(&bounds, self.planes.iter().copied());
+        let mut is_seen = false;
+        tiles.for_each_run(&canvas.window, |_, _| is_seen = true);
+        if !is_seen {
+            return;
+        }
         let building = Building::new(self, &tiles);
         let plot = canvas.plot(self.plot(building.is_some()));
         canvas.fill(&tiles, plot);

@@ -46,7 +46,7 @@ impl<'a> Surveyor<'a> {
     }
 
     fn cut_parcels(&mut self, land: Shape, style: &'a LotStyle, seed: Seed) {
-        if !land.bounds().meets(&self.canvas.window) {
+        if !land.may_touch(&self.canvas.window) {
             return;
         }
         let frame = Frame::facing_street(&land);
@@ -83,7 +83,7 @@ impl<'a> Surveyor<'a> {
         seed: Seed,
     ) {
         let bounds = land.bounds();
-        if !bounds.meets(&self.canvas.window) {
+        if !land.may_touch(&self.canvas.window) {
             return;
         }
         let frame = Frame::facing_street(&land);
