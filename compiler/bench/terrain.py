@@ -73,7 +73,7 @@ def main() -> None:
         print("| Land | Run, km | 10% | 50% | 90% | 99% | Streams of order 1 : 2, 2 : 3 |")
         print("|---|---|---|---|---|---|---|")
         for plan_id, entry in plans.items():
-            if "raster_tiles" in entry["rows"]:
+            if "raster_tiles" in entry["counts"]:
                 describe(project, plan_id.removeprefix("body/"))
 
 
