@@ -20,3 +20,11 @@ pub fn fastest<T>(runs: u32, mut work: impl FnMut() -> T) -> f64 {
     };
     (0..runs).map(time).fold(f64::INFINITY, f64::min)
 }
+
+/// One frame at 60 Hz, the baseline of what a client does while the game runs.
+pub const FRAME_MS: f64 = 1e3 / 60.0;
+
+/// Prints one row of the speed table for `table.py`, which holds the targets. Both are times.
+pub fn report_row(key: &str, ours: f64, baseline: f64, unit: &str) {
+    println!("ROW\t{key}\t{ours}\t{baseline}\t{unit}");
+}
