@@ -2,7 +2,7 @@
 //!
 //! `cargo bench -p seasonc-bench --bench client -- PLANS.DB`
 
-use seasonc_bench::fastest;
+use seasonc_bench::{fastest, report_row};
 use seasonc_runtime::city::City;
 use seasonc_runtime::loader::{Budgets, Loader};
 use seasonc_runtime::season::Error;
@@ -34,10 +34,8 @@ fn main() -> Result<(), Error> {
             FRAME_S / seconds
         );
     };
-    report(
-        "open the season and load its largest body",
-        fastest(20, || Season::open(&path, None)?.atlas(body_id)),
-    );
+    let opening = fastest(20, || Season::open(&path, None)?.atlas(body_id));
+    report("open the season and load its largest body", opening);
     report(
         "start a loader",
         fastest(20, || Loader::new(Season::open(&path, None)?, Budgets::default())),
@@ -66,9 +64,10 @@ fn main() -> Result<(), Error> {
         .collect();
     let derive =
         || chunks.iter().filter(|(city, at)| std::hint::black_box(city.chunk(*at)).is_ok()).count();
-    report(
-        &format!("derive a chunk ({} of {} cities)", chunks.len(), cities.len()),
-        fastest(3, derive) / chunks.len() as f64,
-    );
+    let deriving = fastest(5, derive) / chunks.len() as f64;
+    report(&format!("derive a chunk ({} of {} cities)", chunks.len(), cities.len()), deriving);
+
+    report_row("open", opening * 1e3, FRAME_S * 1e3, "ms");
+    report_row("chunk", deriving * 1e3, FRAME_S * 1e3, "ms");
     Ok(())
 }

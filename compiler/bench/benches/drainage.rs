@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use seasonc_bench::fastest;
 use seasonc_bench::maps::{self, Map};
+use seasonc_bench::{fastest, report_row};
 use seasonc_planners::atlas::drainage::{Drainage, outlets, seas};
 use seasonc_runtime::atlas::{Bounds, Grid};
 
@@ -18,6 +18,7 @@ fn main() {
     println!(
         "| Maps | seasonc, ns a cell | Fastest peer | Its ns a cell | Ratio |\n|---|---|---|---|---|"
     );
+    let mut compared = Vec::new();
     for (name, maps) in maps::named(env!("CARGO_TARGET_TMPDIR")) {
         let count = maps.len() as f64;
         let (mut own, mut peers) = (0.0, BTreeMap::<String, f64>::new());
@@ -29,11 +30,14 @@ fn main() {
         }
         match peers.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)) {
             Some((peer, ns)) => {
-                println!("| {name} | {own:.1} | {peer} | {ns:.0} | {:.1}× |", ns / own)
+                println!("| {name} | {own:.1} | {peer} | {ns:.0} | {:.1}× |", ns / own);
+                compared.push((own, ns));
             }
             None => println!("| {name} | {own:.1} | | | |"),
         }
     }
+    let worst = compared.into_iter().max_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    worst.into_iter().for_each(|(own, peer)| report_row("drainage", own, peer, "ns a cell"));
 }
 
 fn sea_level(map: &Map) -> f32 {

@@ -1,10 +1,12 @@
 //! A chunk being painted. Whatever falls outside it is dropped, so painters need not know of chunks.
 
-use std::ops::Range;
+use fearless_simd::{Level, Simd, SimdMask, dispatch, mask8x64};
 
 use super::mask::Mask;
 use super::shape::{Bounds, HalfPlane};
 use super::{CHUNK_TILES, Chunk, ChunkPos, Fixture, Ground, Plot, TilePos};
+
+const SIDE: usize = CHUNK_TILES as usize;
 
 pub struct Canvas {
     pub window: Bounds,
@@ -47,8 +49,12 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, mask: &Mask, paint: impl Into<Paint>) {
-        let paint = paint.into();
-        mask.for_each_run(&self.window.clone(), |row, columns| self.run(row, columns, paint));
+        let Self { window, chunk } = self;
+        match paint.into() {
+            Paint::Ground(ground) => blend(&mut *chunk.ground, mask, window, ground),
+            Paint::Fixture(fixture) => blend(&mut *chunk.fixtures, mask, window, fixture),
+            Paint::Plot(index) => blend(&mut *chunk.plot_indices, mask, window, index),
+        }
     }
 
     /// Paints the tiles within the bounds that lie in all the planes.
@@ -58,25 +64,41 @@ impl Canvas {
         planes: impl Iterator<Item = HalfPlane>,
         paints: &[Paint],
     ) {
-        bounds.within(&self.window).for_each_span(planes, |row, columns| {
-            paints.iter().for_each(|&paint| self.run(row, columns.clone(), paint));
-        });
+        if bounds.meets(&self.window) {
+            let mask = Mask::new(&bounds.within(&self.window), planes);
+            paints.iter().for_each(|&paint| self.fill(&mask, paint));
+        }
     }
 
     pub fn set(&mut self, tile: TilePos, paint: impl Into<Paint>) {
-        if self.window.contains(tile) {
-            self.run(tile.y, tile.x..tile.x + 1, paint.into());
+        match paint.into() {
+            _ if !self.window.contains(tile) => {}
+            Paint::Ground(ground) => self.chunk.ground[tile.index()] = ground,
+            Paint::Fixture(fixture) => self.chunk.fixtures[tile.index()] = fixture,
+            Paint::Plot(index) => self.chunk.plot_indices[tile.index()] = index,
         }
     }
+}
 
-    #[inline]
-    fn run(&mut self, row: i32, columns: Range<i32>, paint: Paint) {
-        let first = TilePos { x: columns.start, y: row }.index();
-        let tiles = first..first + columns.len();
-        match paint {
-            Paint::Ground(ground) => self.chunk.ground[tiles].fill(ground),
-            Paint::Fixture(fixture) => self.chunk.fixtures[tiles].fill(fixture),
-            Paint::Plot(index) => self.chunk.plot_indices[tiles].fill(index),
+/// Puts a value in a layer wherever the mask has a tile.
+fn blend<T: Copy>(layer: &mut [T], mask: &Mask, window: &Bounds, value: T) {
+    #[inline(always)]
+    fn blend_with<T: Copy>(
+        simd: impl Simd,
+        layer: &mut [T],
+        mask: &Mask,
+        window: &Bounds,
+        value: T,
+    ) {
+        let ((seen, rows), layer) = (mask.seen_in(window), layer.as_chunks_mut::<SIDE>().0);
+        for (tiles, &bits) in layer[rows.clone()].iter_mut().zip(&seen[rows]) {
+            if bits != 0 {
+                let flags: [i8; SIDE] = mask8x64::from_bitmask(simd, bits).into();
+                for (tile, flag) in tiles.iter_mut().zip(flags) {
+                    *tile = std::hint::select_unpredictable(flag < 0, value, *tile);
+                }
+            }
         }
     }
+    dispatch!(Level::new(), simd => blend_with(simd, layer, mask, window, value));
 }

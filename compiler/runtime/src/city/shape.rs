@@ -147,25 +147,60 @@ impl HalfPlane {
         Self { inward: self.inward.reversed(), offset: 1 - self.offset }
     }
 
-    /// Narrows each row's columns to the tiles whose centre is inside.
+    /// Its line, and whether that is its left edge. A plane and its opposite have the same line.
+    pub fn edge(self) -> (Edge, bool) {
+        let is_left = (self.inward.x, self.inward.y) > (0, 0);
+        let Self { inward, offset } = if is_left { self } else { self.opposite() };
+        // A level line is taken to climb by one part in a million, which needs no case of its own.
+        let run = inward.x.max(1);
+        let slope = -(inward.y << Edge::FRACTION) / run;
+        let half_tile = 1 << (Edge::FRACTION - 1);
+        (
+            Edge { start: offset * Edge::PER_LENGTH / run + slope / 2 + half_tile - 1, slope },
+            is_left,
+        )
+    }
+}
+
+/// A line as the first column, in each row, whose tile has its centre on it or right of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    start: i64,
+    /// What a row adds to a crossing.
+    pub slope: i64,
+}
+
+impl Edge {
+    /// The bits of a crossing that are below a whole column.
+    pub const FRACTION: u32 = 24;
+    const PER_LENGTH: i64 = (1 << Self::FRACTION) / TILE;
+
+    /// Where it crosses a row, counted from a column.
     #[inline]
-    fn narrow(self, first_row: i32, spans: &mut [Range<i32>]) {
-        let (column_step, row_step) = (self.inward.x * TILE, self.inward.y * TILE);
-        let mut needed =
-            self.offset - row_step * i64::from(first_row) - (column_step + row_step) / 2;
-        for span in spans {
-            let is_inside = |column: i32| i64::from(column) * column_step >= needed;
-            match (is_inside(span.start), is_inside(span.end - 1)) {
-                (true, true) => {}
-                _ if span.start >= span.end => {}
-                (false, false) => span.end = span.start,
-                (false, true) => {
-                    span.start = (needed + column_step - 1).div_euclid(column_step) as i32
-                }
-                (true, false) => span.end = (-needed).div_euclid(-column_step) as i32 + 1,
-            }
-            needed -= row_step;
-        }
+    pub fn crossing(self, column: i32, row: i32) -> i64 {
+        self.start + self.slope * i64::from(row) - (i64::from(column) << Self::FRACTION)
+    }
+}
+
+/// All the lines beside one, which are then found without dividing.
+#[derive(Clone, Copy, Debug)]
+pub struct Parallels {
+    edge: Edge,
+    per_depth: i64,
+}
+
+impl Parallels {
+    pub fn new(plane: HalfPlane) -> Self {
+        let (edge, is_left) = plane.edge();
+        let per_depth = UNIT * Edge::PER_LENGTH / plane.inward.x.abs().max(1);
+        Self { edge, per_depth: if is_left { per_depth } else { -per_depth } }
+    }
+
+    /// The left and the right edge of what lies from one depth to a greater one.
+    #[inline]
+    pub fn band(self, [near, far]: [i64; 2]) -> [Edge; 2] {
+        let at = |depth: i64| Edge { start: self.edge.start + depth * self.per_depth, ..self.edge };
+        if self.per_depth > 0 { [at(near), at(far)] } else { [at(far), at(near)] }
     }
 }
 
@@ -204,26 +239,21 @@ impl Bounds {
         Self { columns: both(&self.columns, &other.columns), rows: both(&self.rows, &other.rows) }
     }
 
+    pub(super) fn longer_side(&self) -> usize {
+        self.columns.len().max(self.rows.len())
+    }
+
     pub(super) fn meets(&self, other: &Self) -> bool {
         let shared = self.within(other);
         !shared.columns.is_empty() && !shared.rows.is_empty()
     }
 
-    /// Calls back with each row's tiles that lie in all the planes, where it has any.
+    /// Whether any part of it lies in the plane.
     #[inline]
-    pub(super) fn for_each_span(
-        &self,
-        planes: impl Iterator<Item = HalfPlane>,
-        mut visit: impl FnMut(i32, Range<i32>),
-    ) {
-        if self.columns.is_empty() || self.rows.is_empty() {
-            return;
-        }
-        let mut spans = vec![self.columns.clone(); self.rows.len()];
-        planes.for_each(|plane| plane.narrow(self.rows.start, &mut spans));
-        for (row, span) in self.rows.clone().zip(spans).filter(|(_, span)| !span.is_empty()) {
-            visit(row, span);
-        }
+    pub(super) fn reaches(&self, plane: HalfPlane) -> bool {
+        let x = if plane.inward.x > 0 { self.columns.end } else { self.columns.start };
+        let y = if plane.inward.y > 0 { self.rows.end } else { self.rows.start };
+        plane.depth(Point::tiles(x.into(), y.into())) >= 0
     }
 
     /// The squares of that side which it touches.
@@ -266,7 +296,8 @@ impl Shape {
 
     /// Each side with its end.
     pub fn edges(&self) -> impl Iterator<Item = (Side, Point)> {
-        self.0.iter().copied().zip(self.corners().skip(1).chain(self.corners().take(1)))
+        let end = |at: usize| self.0.get(at + 1).unwrap_or(&self.0[0]).start;
+        self.0.iter().enumerate().map(move |(at, &side)| (side, end(at)))
     }
 
     pub fn corners(&self) -> impl Iterator<Item = Point> + Clone {
@@ -293,13 +324,7 @@ impl Shape {
 
     /// False only if none of its tiles is in the window. A turned shape often misses what its bounds meet.
     pub fn may_touch(&self, window: &Bounds) -> bool {
-        let Bounds { columns, rows } = window;
-        let reaches = |plane: HalfPlane| {
-            let x = if plane.inward.x > 0 { columns.end } else { columns.start };
-            let y = if plane.inward.y > 0 { rows.end } else { rows.start };
-            plane.depth(Point::tiles(x.into(), y.into())) >= 0
-        };
-        self.bounds().meets(window) && self.planes().all(reaches)
+        self.planes().all(|plane| window.reaches(plane)) && self.bounds().meets(window)
     }
 
     /// The least and the greatest depth of its corners.
@@ -315,6 +340,15 @@ impl Shape {
         if least >= 0 || most <= 0 {
             return (most > 0).then_some(self);
         }
+        Some(self.cut(plane, street))
+    }
+
+    /// Like [`Shape::clipped`], for a shape that is still needed.
+    pub fn part(&self, plane: HalfPlane, street: Option<Street>) -> Option<Self> {
+        (self.reach(plane).1 > 0).then(|| self.cut(plane, street))
+    }
+
+    fn cut(&self, plane: HalfPlane, street: Option<Street>) -> Self {
         let mut sides = Vec::with_capacity(self.0.len() + 1);
         for (side, end) in self.edges() {
             let (from, to) = (plane.depth(side.start), plane.depth(end));
@@ -329,7 +363,7 @@ impl Shape {
                 (false, false) => {}
             }
         }
-        Some(Self(sides))
+        Self(sides)
     }
 
     /// With each side moved inwards by its own length, if anything is left.

@@ -1,46 +1,60 @@
 //! What makes every walkable tile of a city reachable, whatever the rules put on a lot.
 
-use super::lot::Layers;
-use crate::city::canvas::Paint;
+use crate::city::canvas::{Canvas, Paint};
 use crate::city::mask::Mask;
 use crate::city::{Fixture, Ground};
 
 const MOST_OPENINGS: usize = 6;
 
-/// Opens a way into each room or yard that no walk from the street reaches, and fills what is left.
-pub fn ensure(tiles: &Mask, footprint: &Mask, street: &Mask, layers: &mut Layers) {
-    let (mut dry, mut blocked) = (tiles.clone(), tiles.blank());
-    for (mask, paint) in layers.iter() {
-        match paint {
-            Paint::Fixture(fixture) if fixture.blocks() => blocked = blocked | mask,
-            Paint::Ground(Ground::Water) => dry = dry - mask,
-            _ => {}
-        }
+/// A lot being built on. It keeps account of all of the lot, of which the canvas may show little.
+pub struct Site<'a> {
+    pub canvas: &'a mut Canvas,
+    dry: Mask,
+    blocked: Mask,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(canvas: &'a mut Canvas, tiles: &Mask) -> Self {
+        Self { canvas, dry: tiles.clone(), blocked: tiles.blank() }
     }
 
-    let (doorsteps, mut openings) = (street.dilated(), tiles.blank());
-    let mut tries = 0..MOST_OPENINGS;
-    let sealed = loop {
-        let open = &dry - &blocked;
-        let reached = open.flooded_from(&doorsteps);
-        let sealed = open - &reached;
-        if sealed.count() == 0 {
-            break sealed;
+    pub fn lay(&mut self, mask: &Mask, paint: impl Into<Paint>) {
+        let paint = paint.into();
+        match paint {
+            Paint::Fixture(fixture) if fixture.blocks() => self.blocked |= mask,
+            Paint::Ground(Ground::Water) => self.dry -= mask,
+            _ => {}
         }
-        // A nook has no tile with sealed ones all round it, and is not worth a door.
-        let near_rooms = sealed.eroded().dilated().dilated().dilated();
-        let thin = (reached.dilated() | &doorsteps) & &near_rooms & &blocked & &dry;
-        let Some(middle) = tries.next().and_then(|_| thin.middle_tile()) else { break sealed };
-        let opening = middle.dilated() & &blocked & &dry;
-        blocked = blocked - &opening;
-        openings = openings | &opening;
-    };
-    for (mask, indoors, outdoors) in
-        [(openings, Fixture::Door, Fixture::Gate), (sealed, Fixture::Shelf, Fixture::Hedge)]
-    {
-        if mask.count() > 0 {
-            layers
-                .extend([(&mask - footprint, outdoors.into()), (mask & footprint, indoors.into())]);
+        self.canvas.fill(mask, paint);
+    }
+
+    /// Opens a way into each room or yard that no walk from the street reaches, and fills what is left.
+    pub fn ensure_access(self, footprint: &Mask, street: &Mask) {
+        let Self { canvas, dry, mut blocked } = self;
+        let mut fill = |mask: Mask, indoors: Fixture, outdoors: Fixture| {
+            canvas.fill(&mask, outdoors);
+            canvas.fill(&(mask & footprint), indoors);
+        };
+        let (doorsteps, mut open) = (street.dilated(), &dry - &blocked);
+        let mut sealed = open.cut_off_from(&doorsteps);
+        for _ in 0..MOST_OPENINGS {
+            if sealed.is_empty() {
+                return;
+            }
+            // A nook has no tile with sealed ones all round it, and is not worth a door.
+            let rooms = sealed.eroded();
+            if rooms.is_empty() {
+                break;
+            }
+            let in_reach = (&open - &sealed).dilated() | &doorsteps;
+            let thin = rooms.dilated().dilated().dilated() & &in_reach & &blocked & &dry;
+            let Some(middle) = thin.middle_tile() else { break };
+            let opening = middle.dilated() & &blocked & &dry;
+            blocked -= &opening;
+            open |= &opening;
+            sealed = (sealed | &opening).cut_off_from(&in_reach);
+            fill(opening, Fixture::Door, Fixture::Gate);
         }
+        fill(sealed, Fixture::Shelf, Fixture::Hedge);
     }
 }

@@ -1,12 +1,13 @@
 //! A building's ground floor: walls, windows, doors, rooms and furniture.
 
-use super::frame::{Area, Frame};
-use super::lot::{Layers, Lot};
+use super::access::Site;
+use super::frame::{Area, Pen};
+use super::lot::Lot;
 use super::props;
 use crate::Seed;
 use crate::city::mask::Mask;
 use crate::city::rules::PropShape;
-use crate::city::shape::{Side, TILE};
+use crate::city::shape::{Bounds, Side, TILE};
 use crate::city::{Fixture, Ground};
 
 /// Fewer tiles of floor than this are not worth four walls.
@@ -25,7 +26,7 @@ pub struct Building {
 
 impl Building {
     pub fn new(lot: &Lot, tiles: &Mask) -> Option<Self> {
-        let (style, frame, seed) = (lot.style, &lot.frame, lot.seed.named("building"));
+        let (style, frame, seed) = (lot.style, lot.frame, lot.seed.named("building"));
         if style.room == 0 || frame.front.street.is_none() {
             return None;
         }
@@ -49,7 +50,7 @@ impl Building {
         };
         let shape = lot.shape.inset(setback)?;
         let area = frame.area_of(&shape);
-        let mut footprint = Mask::new(&tiles.bounds(), shape.planes()) & tiles;
+        let mut footprint = tiles.clone().within(shape.planes());
 
         // A wing: one back corner is left to the yard, and the back door goes in the other.
         let left = seed.named("hand").chance(50);
@@ -65,7 +66,7 @@ impl Building {
                 [middle_u + TILE, area.u[1] + TILE]
             };
             let v = [middle_v + area.depth() / 8, area.v[1] + TILE];
-            footprint = footprint - &frame.mask(tiles, Area { u, v });
+            footprint -= &lot.pen.mask(tiles, Area { u, v });
         }
         let floor = footprint.eroded();
         if floor.count() < LEAST_FLOOR || area.width().min(area.depth()) < 7 * TILE {
@@ -86,51 +87,61 @@ impl Building {
         Some(Self { footprint, entrance, floor, area, back_door })
     }
 
-    /// Adds its layers, and gives back its footprint.
-    pub fn add_to(self, lot: &Lot, layers: &mut Layers) -> Mask {
-        let (frame, seed) = (&lot.frame, lot.seed.named("rooms"));
+    /// Builds it, and gives back its footprint.
+    pub fn add_to(self, lot: &Lot, site: &mut Site) -> Mask {
+        let (pen, seed) = (&lot.pen, lot.seed.named("rooms"));
         let walls = &self.footprint - &self.floor;
-        let mut doors = frame.mask(&walls, self.entrance);
-        self.back_door.into_iter().for_each(|door| frame.draw(&mut doors, door));
+        let mut doors = pen.mask(&walls, self.entrance);
+        self.back_door.into_iter().for_each(|door| pen.draw(&mut doors, door));
         let doors = doors & &walls;
 
-        let clearance = doors.dilated().dilated().dilated();
+        let by_doors = doors.dilated();
+        let near_doors = by_doors.dilated();
         let mut rooms = Rooms {
-            frame,
+            pen,
             floor: &self.floor,
             partitions: walls.blank(),
             doors: walls.blank(),
-            clearance,
             areas: Vec::new(),
         };
         rooms.divide(self.area, i64::from(lot.style.room) * TILE, seed);
-        let Rooms { partitions, doors: inner_doors, clearance, areas, .. } = rooms;
-        let inner_doors = inner_doors & &partitions & &self.floor;
-        let partitions = (partitions & &self.floor) - &inner_doors - &doors.dilated().dilated();
+        let Rooms { partitions, doors: doorways, areas, .. } = rooms;
+        let partitions = partitions & &self.floor;
+        let inner_doors = &doorways & &partitions;
+        let partitions = partitions - &doorways - &near_doors;
 
-        layers.push((self.footprint.clone(), Ground::Floor.into()));
-        furnish(lot, &areas, &(&self.floor - &partitions), &clearance, layers);
+        site.lay(&self.footprint, Ground::Floor);
+        furnish(
+            lot,
+            &areas,
+            &(&self.floor - &partitions),
+            &(near_doors.dilated() | &doorways),
+            site,
+        );
 
-        let windows = self.windows(frame, &walls) - &doors.dilated() - &partitions.dilated();
-        layers.extend([
-            (partitions, Fixture::Partition.into()),
-            (walls - &doors, Fixture::Wall.into()),
-            (windows, Fixture::Window.into()),
-            (doors | &inner_doors, Fixture::Door.into()),
-        ]);
+        let windows =
+            self.windows(pen, &walls, &site.canvas.window) - &by_doors - &partitions.dilated();
+        site.lay(&partitions, Fixture::Partition);
+        site.lay(&(walls - &doors), Fixture::Wall);
+        site.canvas.fill(&windows, Fixture::Window);
+        site.lay(&(doors | &inner_doors), Fixture::Door);
         self.footprint
     }
 
     /// Evenly along the front, and along the back where a yard lies behind.
-    fn windows(&self, frame: &Frame, walls: &Mask) -> Mask {
+    fn windows(&self, pen: &Pen, walls: &Mask, window: &Bounds) -> Mask {
         const SPACING: i64 = 5 * TILE;
         let Area { u, v } = self.area;
         let count = (self.area.width() - 4 * TILE) / SPACING;
-        let mut windows = walls.blank();
+        // No window bars a way, so those that the chunk does not show are passed over.
+        let (mut windows, shown) = (walls.blank(), window.grown(4));
         for index in 0..count {
             let at = u[0] + (self.area.width() - (count - 1) * SPACING) / 2 + index * SPACING;
-            for wall_v in [v[0]].into_iter().chain(self.back_door.map(|_| v[1])) {
-                frame.draw(&mut windows, Area::around([at, wall_v], 2 * TILE, 4 * TILE));
+            for wall_v in &v[..1 + usize::from(self.back_door.is_some())] {
+                let middle = [at, *wall_v];
+                if shown.contains(pen.frame.point(at, *wall_v).tile()) {
+                    pen.draw(&mut windows, Area::around(middle, 2 * TILE, 4 * TILE));
+                }
             }
         }
         windows & walls
@@ -138,39 +149,40 @@ impl Building {
 }
 
 /// Each room takes two neighbours in the style's list of furniture, where they fit.
-fn furnish(lot: &Lot, rooms: &[Area], floor: &Mask, clearance: &Mask, layers: &mut Layers) {
+fn furnish(lot: &Lot, rooms: &[Area], floor: &Mask, clearance: &Mask, site: &mut Site) {
     let (furniture, seed) = (&lot.style.furniture, lot.seed.named("furniture"));
     let (mut free, away_from_walls) = (floor - clearance, floor.eroded());
     let turn = seed.below(64) as usize;
     for (index, prop) in furniture.iter().enumerate() {
-        let space =
-            if prop.shape == PropShape::Corner { free.clone() } else { &free & &away_from_walls };
+        let inner = (prop.shape != PropShape::Corner).then(|| &free & &away_from_walls);
+        let space = inner.as_ref().unwrap_or(&free);
         let mut placed = floor.blank();
         for (number, &room) in rooms.iter().enumerate() {
             if (number + turn + index) % furniture.len() < 2 {
                 props::set_out(
                     prop,
-                    &lot.frame,
+                    &lot.pen,
                     room,
-                    &space,
+                    space,
                     seed.nth(number).nth(index),
                     &mut placed,
                 );
             }
         }
-        let placed = placed & &space;
-        free = free - &placed.dilated();
-        layers.extend(prop.paints().map(|paint| (placed.clone(), paint)));
+        let placed = placed & space;
+        if !placed.is_empty() {
+            free -= &placed.dilated();
+            prop.paints().for_each(|paint| site.lay(&placed, paint));
+        }
     }
 }
 
 struct Rooms<'a> {
-    frame: &'a Frame,
+    pen: &'a Pen<'a>,
     floor: &'a Mask,
     partitions: Mask,
+    /// They reach into both rooms, and are kept free of furniture.
     doors: Mask,
-    /// Kept free of furniture.
-    clearance: Mask,
     areas: Vec<Area>,
 }
 
@@ -184,19 +196,19 @@ impl Rooms<'_> {
             return self.areas.push(area);
         }
         let at = u[0] + (u[1] - u[0]) * i64::from(seed.named("at").between(40, 60)) / 100;
-        let has_floor =
-            |door: &Area| door.corners().iter().all(|&corner| self.frame.holds(self.floor, corner));
+        let has_floor = |door: &Area| {
+            door.corners().iter().all(|&corner| self.pen.frame.holds(self.floor, corner))
+        };
         let fifths = if seed.named("end").chance(50) { [1, 4, 2, 3] } else { [4, 1, 3, 2] };
-        let doors = fifths.map(|fifth| {
+        let mut doors = fifths.into_iter().map(|fifth| {
             Area::around([at, v[0] + (v[1] - v[0]) * fifth / 5], 5 * TILE, DOOR_WIDTH * 5 / 6)
                 .turned(turn)
         });
-        let Some(door) = doors.into_iter().find(has_floor) else { return self.areas.push(area) };
+        let Some(door) = doors.find(has_floor) else { return self.areas.push(area) };
 
-        let half = self.frame.along.stroke() / 2;
-        self.frame.draw(&mut self.partitions, Area { u: [at - half, at + half], v }.turned(turn));
-        self.frame.draw(&mut self.doors, door);
-        self.frame.draw(&mut self.clearance, door);
+        let half = self.pen.frame.along.stroke() / 2;
+        self.pen.draw(&mut self.partitions, Area { u: [at - half, at + half], v }.turned(turn));
+        self.pen.draw(&mut self.doors, door);
         self.divide(Area { u: [u[0], at], v }.turned(turn), side, seed.at(0));
         self.divide(Area { u: [at, u[1]], v }.turned(turn), side, seed.at(1));
     }

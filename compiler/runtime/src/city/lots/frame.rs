@@ -1,7 +1,7 @@
 //! A lot's own axes: u along its street, and v away from it.
 
 use crate::city::mask::Mask;
-use crate::city::shape::{Bounds, Direction, HalfPlane, Point, Shape, Side};
+use crate::city::shape::{Bounds, Direction, HalfPlane, Parallels, Point, Shape, Side};
 
 /// A rectangle in a frame.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,8 @@ impl Area {
     }
 
     pub fn corners(self) -> [[i64; 2]; 4] {
-        [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(u, v)| [self.u[u], self.v[v]])
+        let Self { u, v } = self;
+        [[u[0], v[0]], [u[1], v[0]], [u[1], v[1]], [u[0], v[1]]]
     }
 }
 
@@ -45,6 +46,13 @@ pub struct Frame {
     pub inward: Direction,
     /// Round the shape.
     pub area: Area,
+}
+
+/// Draws rectangles in a frame.
+pub struct Pen<'a> {
+    pub frame: &'a Frame,
+    /// The lines of equal u, and of equal v.
+    lines: [Parallels; 2],
 }
 
 impl Frame {
@@ -63,9 +71,8 @@ impl Frame {
     }
 
     pub fn area_of(&self, shape: &Shape) -> Area {
-        let [u, v] = [self.along, self.inward]
-            .map(|axis| shape.reach(HalfPlane::new(self.front.start, axis)).into());
-        Area { u, v }
+        let reach = |axis| shape.reach(HalfPlane::new(self.front.start, axis)).into();
+        Area { u: reach(self.along), v: reach(self.inward) }
     }
 
     pub fn point(&self, u: i64, v: i64) -> Point {
@@ -75,14 +82,19 @@ impl Frame {
     pub fn holds(&self, mask: &Mask, [u, v]: [i64; 2]) -> bool {
         mask.contains(self.point(u, v).tile())
     }
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(frame: &'a Frame) -> Self {
+        let lines = |axis| Parallels::new(HalfPlane::new(frame.front.start, axis));
+        Self { frame, lines: [lines(frame.along), lines(frame.inward)] }
+    }
 
     /// Adds a rectangle to a mask.
     pub fn draw(&self, mask: &mut Mask, area: Area) {
-        let corners = area.corners().map(|[u, v]| self.point(u, v));
-        let planes = [self.along, self.inward].into_iter().flat_map(|axis| {
-            [HalfPlane::new(corners[0], axis), HalfPlane::new(corners[2], axis).opposite()]
-        });
-        mask.draw(&Bounds::around(corners), planes);
+        let rows =
+            Bounds::around(area.corners().into_iter().map(|[u, v]| self.frame.point(u, v))).rows;
+        mask.add_between(rows, [self.lines[0].band(area.u), self.lines[1].band(area.v)]);
     }
 
     /// A rectangle alone, over the same tiles as another mask.

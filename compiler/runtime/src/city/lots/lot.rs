@@ -1,10 +1,11 @@
 //! One lot: its building, its yard and its fence.
 
+use super::access::Site;
 use super::building::Building;
-use super::frame::{Area, Frame};
-use super::{access, props};
+use super::frame::{Area, Frame, Pen};
+use super::props;
 use crate::Seed;
-use crate::city::canvas::{Canvas, Paint};
+use crate::city::canvas::Canvas;
 use crate::city::mask::Mask;
 use crate::city::rules::LotStyle;
 use crate::city::shape::{Direction, HalfPlane, Shape, TILE};
@@ -15,53 +16,46 @@ pub struct Lot<'a> {
     pub patch: &'a Patch,
     pub style: &'a LotStyle,
     pub shape: &'a Shape,
-    /// What exactly bounds its tiles.
-    pub planes: &'a [HalfPlane],
+    /// With the parcel's sides, what exactly bounds its tiles.
+    pub cuts: &'a [HalfPlane],
     /// Everything outside the parcel is street.
     pub parcel: &'a Shape,
-    pub frame: Frame,
+    pub frame: &'a Frame,
+    pub pen: Pen<'a>,
     pub seed: Seed,
 }
 
-/// What is painted on a lot, in order.
-pub type Layers = Vec<(Mask, Paint)>;
-
 impl Lot<'_> {
     pub fn paint(&self, canvas: &mut Canvas) {
-        let bounds = self.shape.bounds().grown(1);
-        let tiles = Mask::new(&bounds, self.planes.iter().copied());
-        let mut is_seen = false;
-        tiles.for_each_run(&canvas.window, |_, _| is_seen = true);
-        if !is_seen {
+        let all = Mask::new(&self.shape.bounds().grown(1), std::iter::empty());
+        let parcel = all.clone().within(self.parcel.planes());
+        let street = all - &parcel;
+        let tiles = parcel.within(self.cuts.iter().copied());
+        if tiles.seen_in(&canvas.window).0 == [0; _] {
             return;
         }
         let building = Building::new(self, &tiles);
         let plot = canvas.plot(self.plot(building.is_some()));
         canvas.fill(&tiles, plot);
+        canvas.fill(&tiles, self.style.yard);
 
-        let mut layers: Layers = vec![(tiles.clone(), self.style.yard.into())];
+        let mut site = Site::new(canvas, &tiles);
         let mut yard = tiles.clone();
         let mut entrance = Area::around([self.frame.area.middle()[0], 0], 8 * TILE, 6 * TILE);
         if let Some(building) = &building {
-            yard = yard - &building.footprint;
+            yard -= &building.footprint;
             entrance = building.entrance;
         }
-        let way_in = self.frame.mask(&tiles, entrance) & &yard;
+        let way_in = self.pen.mask(&tiles, entrance) & &yard;
         let is_open_land = building.is_none() && !self.style.enclosed;
         if matches!(self.style.yard, Ground::Grass | Ground::Dirt) && building.is_some() {
-            layers.push((way_in.clone(), Ground::Path.into()));
+            site.lay(&way_in, Ground::Path);
         }
-        self.enclose(&yard, &way_in, &mut layers);
-        self.furnish_yard(if is_open_land { yard } else { yard - &way_in }, &mut layers);
+        self.enclose(&yard, &way_in, &mut site);
+        self.furnish_yard(if is_open_land { yard } else { yard - &way_in }, &mut site);
         let footprint =
-            building.map_or_else(|| tiles.blank(), |building| building.add_to(self, &mut layers));
-
-        let street =
-            Mask::new(&bounds, std::iter::empty()) - &Mask::new(&bounds, self.parcel.planes());
-        access::ensure(&tiles, &footprint, &street, &mut layers);
-        for (mask, paint) in &layers {
-            canvas.fill(mask, *paint);
-        }
+            building.map_or_else(|| tiles.blank(), |building| building.add_to(self, &mut site));
+        site.ensure_access(&footprint, &street);
     }
 
     fn plot(&self, has_building: bool) -> Plot {
@@ -72,7 +66,7 @@ impl Lot<'_> {
         Plot { storeys, variant: self.seed.named("variant").bits() as u8, ..self.patch.plot }
     }
 
-    fn enclose(&self, yard: &Mask, way_in: &Mask, layers: &mut Layers) {
+    fn enclose(&self, yard: &Mask, way_in: &Mask, site: &mut Site) {
         let is_guarded = self.patch.plot.zoning == Some(Zoning::Restricted);
         let fence = match (self.patch.perimeter, self.style.yard) {
             _ if !self.style.enclosed => return,
@@ -88,15 +82,12 @@ impl Lot<'_> {
                 side.street.is_some() || side.plane.inward.agreement(Direction::of(9, 7)) > 0;
             side.plane.inset(if is_own { side.plane.inward.stroke() } else { -TILE })
         });
-        let line = yard - &Mask::new(&yard.bounds(), inside);
-        layers.push((
-            &line & way_in,
-            if is_guarded { Fixture::Checkpoint } else { Fixture::Gate }.into(),
-        ));
-        layers.push((line - way_in, fence.into()));
+        let line = yard - &yard.clone().within(inside);
+        site.lay(&(&line & way_in), if is_guarded { Fixture::Checkpoint } else { Fixture::Gate });
+        site.lay(&(line - way_in), fence);
     }
 
-    fn furnish_yard(&self, mut free: Mask, layers: &mut Layers) {
+    fn furnish_yard(&self, mut free: Mask, site: &mut Site) {
         for (index, prop) in self.style.yard_props.iter().enumerate() {
             let room = if prop.ground == Some(Ground::Path) {
                 free.clone()
@@ -106,15 +97,15 @@ impl Lot<'_> {
             let mut placed = free.blank();
             props::set_out(
                 prop,
-                &self.frame,
+                &self.pen,
                 self.frame.area,
                 &room,
                 self.seed.named("yard").nth(index),
                 &mut placed,
             );
             let placed = placed & &room;
-            free = free - &placed;
-            layers.extend(prop.paints().map(|paint| (placed.clone(), paint)));
+            free -= &placed;
+            prop.paints().for_each(|paint| site.lay(&placed, paint));
         }
     }
 }

@@ -16,7 +16,7 @@ use super::rules::LotStyle;
 use super::shape::{HalfPlane, Shape, Side, TILE};
 use super::streets::{Patch, Street};
 use crate::Seed;
-use frame::Frame;
+use frame::{Frame, Pen};
 use lot::Lot;
 
 /// Leaves a mask room for a lot's margins.
@@ -33,6 +33,9 @@ pub struct Surveyor<'a> {
 
 impl<'a> Surveyor<'a> {
     pub fn paint_lots(&mut self) {
+        if !self.patch.shape.may_touch(&self.canvas.window) {
+            return;
+        }
         let Some(land) = self.patch.shape.inset(Side::half_width) else { return };
         if self.patch.is_built() {
             self.canvas.fill_convex(&land.bounds(), land.planes(), &[Ground::Lane.into()]);
@@ -59,51 +62,51 @@ impl<'a> Surveyor<'a> {
         } else if frame.area.width() > longest_row && self.patch.is_built() {
             self.cut(&frame, false, 500, seed)
         } else {
-            return self.cut_lots(land.clone(), &mut land.planes().collect(), &land, style, seed);
+            return self.cut_lots(&land, &mut Vec::with_capacity(8), &land, style, seed);
         };
         for (half, plane) in (0..).zip([cut, cut.opposite()]) {
             let seed = seed.at(half);
             let style =
                 if seed.named("restyle").chance(45) { self.pick_style(seed) } else { style };
             if let Some(part) =
-                land.clone().clipped(plane.inset(Street::Lane.half_width()), Some(Street::Lane))
+                land.part(plane.inset(Street::Lane.half_width()), Some(Street::Lane))
             {
                 self.cut_parcels(part, style, seed);
             }
         }
     }
 
-    /// `planes` are the parcel's and every cut's since: they alone say which tiles are the lot's.
+    /// The parcel's planes and the `cuts` made since alone say which tiles are the lot's.
     fn cut_lots(
         &mut self,
-        land: Shape,
-        planes: &mut Vec<HalfPlane>,
+        land: &Shape,
+        cuts: &mut Vec<HalfPlane>,
         parcel: &Shape,
         style: &LotStyle,
         seed: Seed,
     ) {
-        let bounds = land.bounds();
         if !land.may_touch(&self.canvas.window) {
             return;
         }
-        let frame = Frame::facing_street(&land);
+        let frame = Frame::facing_street(land);
         let (width, depth) = (frame.area.width(), frame.area.depth());
         let lots = (width * 100 / (i64::from(style.frontage) * TILE) + 55) / 100;
         let cut = if depth * 100 > i64::from(style.depth) * TILE * 145 {
             self.cut(&frame, true, 500, seed)
         } else if lots > 1 {
             self.cut(&frame, false, lots / 2 * 1000 / lots, seed)
-        } else if bounds.columns.len().max(bounds.rows.len()) > MAX_LOT_TILES {
+        } else if land.bounds().longer_side() > MAX_LOT_TILES {
             self.cut(&frame, depth > width, 500, seed)
         } else {
-            let lot = Lot { patch: self.patch, style, shape: &land, planes, parcel, frame, seed };
+            let (patch, pen) = (self.patch, Pen::new(&frame));
+            let lot = Lot { patch, style, shape: land, cuts, parcel, frame: &frame, pen, seed };
             return lot.paint(self.canvas);
         };
         for (half, plane) in (2..).zip([cut, cut.opposite()]) {
-            if let Some(part) = land.clone().clipped(plane, None) {
-                planes.push(plane);
-                self.cut_lots(part, planes, parcel, style, seed.at(half));
-                planes.pop();
+            if let Some(part) = land.part(plane, None) {
+                cuts.push(plane);
+                self.cut_lots(&part, cuts, parcel, style, seed.at(half));
+                cuts.pop();
             }
         }
     }
@@ -123,7 +126,10 @@ impl<'a> Surveyor<'a> {
             frame.along
         };
         // A surveyed town keeps its right angles: a slight lean would only fray every wall.
-        let lean = if self.patch.stray_permille > 500 { stray("lean", 110) } else { 0 };
-        HalfPlane::new(frame.point(u, v), inward.leaning(lean))
+        let leans = self.patch.stray_permille > 500;
+        HalfPlane::new(
+            frame.point(u, v),
+            if leans { inward.leaning(stray("lean", 110)) } else { inward },
+        )
     }
 }

@@ -1,7 +1,8 @@
 //! Sets out furniture, trees and machines in rows.
 
-use super::frame::{Area, Frame};
+use super::frame::{Area, Pen};
 use crate::Seed;
+use crate::city::TilePos;
 use crate::city::canvas::Paint;
 use crate::city::mask::Mask;
 use crate::city::rules::{Prop, PropShape};
@@ -14,12 +15,13 @@ impl Prop {
 }
 
 /// Adds to `placed` the props of an area. One that is small enough to fit must lie wholly in `room`.
-pub fn set_out(prop: &Prop, frame: &Frame, area: Area, room: &Mask, seed: Seed, placed: &mut Mask) {
-    let [width, length] = [prop.width, prop.length].map(|tiles| i64::from(tiles) * TILE);
+pub fn set_out(prop: &Prop, pen: &Pen, area: Area, room: &Mask, seed: Seed, placed: &mut Mask) {
+    let frame = pen.frame;
+    let (width, length) = (i64::from(prop.width) * TILE, i64::from(prop.length) * TILE);
     match prop.shape {
         PropShape::Cross => {
-            frame.draw(placed, Area::around(area.middle(), width, area.depth()));
-            frame.draw(placed, Area::around(area.middle(), area.width(), length));
+            pen.draw(placed, Area::around(area.middle(), width, area.depth()));
+            pen.draw(placed, Area::around(area.middle(), area.width(), length));
         }
         PropShape::Corner => {
             let end = |[low, high]: [i64; 2], size: i64, is_low: bool| {
@@ -39,51 +41,57 @@ pub fn set_out(prop: &Prop, frame: &Frame, area: Area, room: &Mask, seed: Seed, 
                 inner.corners().iter().all(|&point| frame.holds(room, point))
             };
             if let Some(corner) = corners.find(is_free) {
-                frame.draw(placed, corner);
+                pen.draw(placed, corner);
             }
         }
         PropShape::Box | PropShape::Round => {
             let is_endless = prop.fixture.is_none() && prop.shape == PropShape::Box;
-            for middle in spots(prop, area, seed) {
+            for_each_spot(prop, area, seed, |middle| {
                 let spot = Area::around(middle, width, length);
                 let centre = frame.point(middle[0], middle[1]).tile();
                 if prop.width.max(prop.length) == 1 {
                     placed.add_run(centre.y, centre.x..centre.x + 1);
                 } else if prop.shape == PropShape::Round {
                     let fitting = Area::around(middle, width * 4 / 5, width * 4 / 5);
-                    let diameter = i32::from(prop.width);
-                    for down in -diameter / 2..=diameter / 2 {
-                        let half = (diameter * diameter - 4 * down * down).isqrt() / 2;
-                        if fitting.corners().iter().all(|&corner| frame.holds(room, corner)) {
-                            placed.add_run(centre.y + down, centre.x - half..centre.x + half + 1);
-                        }
+                    if fitting.corners().iter().all(|&corner| frame.holds(room, corner)) {
+                        add_disc(placed, centre, prop.width.into());
                     }
                 } else if is_endless
                     || spot.corners().iter().all(|&corner| frame.holds(room, corner))
                 {
-                    frame.draw(placed, spot);
+                    pen.draw(placed, spot);
                 }
-            }
+            });
         }
     }
 }
 
+fn add_disc(mask: &mut Mask, centre: TilePos, diameter: i32) {
+    for down in -diameter / 2..=diameter / 2 {
+        let half = (diameter * diameter - 4 * down * down).isqrt() / 2;
+        mask.add_run(centre.y + down, centre.x - half..centre.x + half + 1);
+    }
+}
+
 /// A lattice centred in the area, thinned and shaken.
-fn spots(prop: &Prop, area: Area, seed: Seed) -> impl Iterator<Item = [i64; 2]> {
+fn for_each_spot(prop: &Prop, area: Area, seed: Seed, mut visit: impl FnMut([i64; 2])) {
     const WALKWAY: i64 = 5 * TILE;
     let axis = |extent: i64, size: u16, spacing: u16, middle: i64| {
         let spacing = i64::from(spacing) * TILE;
         let gaps = (extent - WALKWAY - i64::from(size) * TILE).max(0) / spacing;
-        (0..=gaps).map(move |index| middle - gaps * spacing / 2 + index * spacing)
+        (0..gaps + 1).map(move |index| middle - gaps * spacing / 2 + index * spacing)
     };
     let [middle_u, middle_v] = area.middle();
     let columns = axis(area.width(), prop.width, prop.across, middle_u);
-    let lattice = axis(area.depth(), prop.length, prop.along, middle_v)
-        .flat_map(move |v| columns.clone().map(move |u| [u, v]));
-    let most = i32::from(prop.jitter) * TILE as i32;
-    lattice.enumerate().filter_map(move |(index, [u, v])| {
-        let seed = seed.nth(index);
-        let shake = |axis| i64::from(seed.at(axis).between(-most, most));
-        seed.chance(prop.percent.into()).then(|| [u + shake(0), v + shake(1)])
-    })
+    let (most, mut index) = (i32::from(prop.jitter) * TILE as i32, 0);
+    for v in axis(area.depth(), prop.length, prop.along, middle_v) {
+        for u in columns.clone() {
+            let seed = seed.nth(index);
+            index += 1;
+            if seed.chance(prop.percent.into()) {
+                let shake = |axis| i64::from(seed.at(axis).between(-most, most));
+                visit([u + shake(0), v + shake(1)]);
+            }
+        }
+    }
 }

@@ -34,6 +34,8 @@ pub enum Pattern {
 
 /// What runs along a patch's side. Each patch lays its own half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+// A whole word leaves a side without padding, which is slow to copy.
+#[repr(u64)]
 pub enum Street {
     /// For walkers alone.
     Lane,

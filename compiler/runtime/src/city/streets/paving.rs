@@ -40,6 +40,9 @@ impl Patch {
             canvas.fill_convex(&self.bounds, kerbs, &[Ground::Pavement.into()]);
         }
         for (side, end) in self.shape.edges() {
+            if !canvas.window.reaches(side.plane.inset(side.half_width()).opposite()) {
+                continue;
+            }
             // The band between two depths in tiles, kept that far from the patch's other sides.
             let mut band = |depths: [i64; 2], clearance: &dyn Fn(&Side) -> i64, paint: Paint| {
                 let others = self.shape.0.iter().filter(|other| other.plane != side.plane);
