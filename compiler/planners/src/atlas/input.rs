@@ -152,7 +152,8 @@ pub enum Pin {
     },
 }
 
-/// The large data that goes beside an [`Input`], and all that a terrain's maker hands over. Each raster has the surface's size, north row first.
+/// The large data that goes beside an [`Input`], and all that a terrain's maker hands over. Each
+/// raster has the surface's size, north row first.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rasters<'a> {
     /// Metres, NaN outside the map. A body without a surface has none.

@@ -3,18 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use seasonc_runtime::atlas::{Economy, Realm, Road, RoadClass, Settlement, chord_m};
+use seasonc_runtime::atlas::{Economy, Realm, Road, RoadClass, Settlement};
 
 use super::body::Brief;
+use super::cells::chord_m2;
 use super::geography::Geography;
 
 /// Crossing the roughest province costs this much more than a level one, and a sea this much.
 const ROUGH: f64 = 1.5;
 const VOYAGE: f64 = 1.5;
-
-fn find<'a>(settlements: &'a [Settlement], id: &str) -> Option<&'a Settlement> {
-    settlements.get(settlements.binary_search_by_key(&id, |one| &one.settlement_id).ok()?)
-}
 
 /// Marks the locations that roads run through, and gives each province its status.
 pub(super) fn govern(
@@ -24,9 +21,12 @@ pub(super) fn govern(
     roads: &[Road],
 ) {
     let (grid, provinces) = (&land.ground.grid, &mut land.provinces);
+    let owned =
+        settlements.iter().filter_map(|one| Some((&one.settlement_id, one.owner.as_ref()?)));
+    let owners: BTreeMap<_, _> = owned.collect();
     for road in roads.iter().filter(|road| road.class != RoadClass::SeaLane) {
         let mut ends = [&road.from_id, &road.to_id].into_iter();
-        let owner = ends.find_map(|id| find(settlements, id)?.owner.as_ref());
+        let owner = ends.find_map(|id| owners.get(id).copied());
         let mut crossed = Vec::new();
         for cell in road.path.cells(grid) {
             provinces.location_mut(cell).on_road = true;
@@ -49,30 +49,31 @@ pub(super) fn govern(
     }
 }
 
-/// Gives each province to the faction whose largest city is the least travel away. Land that no
-/// way leads to stays free.
+/// Gives each province to the faction that has a city the least travel away. Of several in one
+/// province a capital comes first, and then the largest. Land that no way leads to stays free.
 pub(super) fn realms(
     brief: &Brief,
     land: &mut Geography,
     settlements: &[Settlement],
     roads: &[Road],
 ) -> Vec<Realm> {
-    let mut seats = BTreeMap::<&String, (&Settlement, usize)>::new();
-    for settlement in settlements {
-        if let Some((faction, cell)) = settlement.faction.as_ref().zip(settlement.cell(land.grid()))
-            && seats.get(faction).is_none_or(|(seat, _)| settlement.population > seat.population)
-        {
-            seats.insert(faction, (settlement, land.provinces.place(cell).0));
+    let mut factions = BTreeMap::<&String, Vec<(&Settlement, usize)>>::new();
+    for city in settlements {
+        if let Some((faction, cell)) = city.faction.as_ref().zip(city.cell(land.grid())) {
+            factions.entry(faction).or_default().push((city, land.provinces.place(cell).0));
         }
     }
-    if seats.is_empty() {
+    if factions.is_empty() {
         return Vec::new();
     }
     let ways = ways(land, roads);
     let (mut realms, mut open) = (Vec::new(), BinaryHeap::new());
-    for (faction, (seat, province)) in seats {
-        open.push(Reverse((0, Reverse(seat.population), realms.len(), province)));
-        let (body_id, seat) = (brief.input.body_id.clone(), seat.settlement_id.clone());
+    for (faction, mut cities) in factions {
+        cities.sort_by_key(|(city, _)| Reverse(city.population));
+        open.extend(cities.iter().map(|&(city, province)| {
+            Reverse((0, Reverse((city.capital, city.population)), realms.len(), province))
+        }));
+        let (body_id, seat) = (brief.input.body_id.clone(), cities[0].0.settlement_id.clone());
         realms.push(Realm { body_id, realm_id: faction.clone(), seat, area_m2: 0 });
     }
     while let Some(Reverse((cost, size, realm, at))) = open.pop() {
@@ -100,7 +101,7 @@ fn ways(land: &Geography, roads: &[Road]) -> Vec<Vec<(usize, u64)>> {
     let centre = |at: usize| grid.position(list[at].detail.centre as usize);
     let overland = land.provinces.neighbours.iter().map(|pair| {
         let [a, b] = pair.map(|at| at as usize);
-        (a, b, chord_m(centre(a), centre(b)) * (going(a) + going(b)) / 2.0)
+        (a, b, chord_m2(centre(a), centre(b)).sqrt() * (going(a) + going(b)) / 2.0)
     });
     let lanes = roads.iter().filter(|road| road.class == RoadClass::SeaLane).filter_map(|lane| {
         let ports = [lane.path.start as usize, lane.path.cells(grid).last()?];

@@ -284,16 +284,10 @@ impl Grid {
 
     /// The distance on the ground between two positions.
     pub fn distance_m(&self, from: [f64; 3], to: [f64; 3]) -> f64 {
-        let chord = chord_m(from, to);
+        let [x, y, z] = [from[0] - to[0], from[1] - to[1], from[2] - to[2]];
+        let chord = (x * x + y * y + z * z).sqrt();
         self.radius_m.map_or(chord, |r| 2.0 * r * libm::asin((chord / (2.0 * r)).min(1.0)))
     }
-}
-
-/// The straight distance between two positions.
-#[inline]
-pub fn chord_m(from: [f64; 3], to: [f64; 3]) -> f64 {
-    let [x, y, z] = [from[0] - to[0], from[1] - to[1], from[2] - to[2]];
-    (x * x + y * y + z * z).sqrt()
 }
 
 /// A longitude within −180° to 180°.

@@ -92,13 +92,13 @@ pub struct Location {
 }
 
 table! {
-    /// The provinces that lie nearest, by travel, to one faction's largest city.
+    /// The provinces that lie nearest, by travel, to one faction's cities.
     pub struct Realm in "realms" {
         /// Its body.
         body_id: String,
         /// The faction, as its cities name it.
         realm_id: String,
-        /// The id of that city.
+        /// The id of its largest city.
         seat: String,
         /// The sum of its provinces'.
         area_m2: u64,

@@ -259,7 +259,7 @@ impl Atlas {
     /// Whether a settlement is alive in that economy. One that is not is a ghost town.
     pub fn is_alive(&self, settlement: &Settlement, economy: &Economy) -> bool {
         let province = settlement.province_id.map_or_else(Vec::new, |id| self.settlements_in(id));
-        economy.is_alive(settlement, &province)
+        economy.is_alive(settlement, economy.sustains(&province))
     }
 
     /// A province's status in that economy.

@@ -15,7 +15,7 @@ mod water;
 
 use std::sync::OnceLock;
 
-pub use grid::{Bounds, DIRECTIONS, Grid, MAX_CELLS, Topology, chord_m, wrap_longitude};
+pub use grid::{Bounds, DIRECTIONS, Grid, MAX_CELLS, Topology, wrap_longitude};
 pub use land::{FeatureKind, FeatureName, Location, Pass, Province, ProvinceDetail, Realm};
 pub use lookup::Place;
 pub use outline::{Corner, Polygon, outline};

@@ -69,13 +69,11 @@ impl Economy {
         }
     }
 
-    /// A corporation's health.
-    pub fn corporation(&self, id: &str) -> f32 {
+    fn corporation(&self, id: &str) -> f32 {
         self.corporations.get(id).copied().unwrap_or(1.0)
     }
 
-    /// A city's health.
-    pub fn city(&self, id: &str) -> f32 {
+    fn city(&self, id: &str) -> f32 {
         self.cities.get(id).copied().unwrap_or(1.0)
     }
 
@@ -85,8 +83,13 @@ impl Economy {
         (count > 0.0).then(|| sum / count)
     }
 
-    /// Whether a settlement is alive. `province` is every settlement of its province.
-    pub fn is_alive(&self, settlement: &Settlement, province: &[&Settlement]) -> bool {
+    /// Whether the corporations among a province's settlements keep its villages alive.
+    pub(super) fn sustains(&self, province: &[&Settlement]) -> bool {
+        let owners = province.iter().filter_map(|other| other.owner.as_ref());
+        self.mean_health(owners).is_none_or(|health| health > 0.5)
+    }
+
+    pub(super) fn is_alive(&self, settlement: &Settlement, is_sustained: bool) -> bool {
         match settlement.class {
             SettlementClass::NameLocked => true,
             SettlementClass::EconomicTriggered => {
@@ -95,10 +98,7 @@ impl Economy {
             SettlementClass::PopulationBudget => {
                 settlement.anchor.as_ref().is_none_or(|anchor| self.city(anchor) > 0.4)
             }
-            SettlementClass::OrganicGrowth => {
-                let owners = province.iter().filter_map(|other| other.owner.as_ref());
-                self.mean_health(owners).is_none_or(|health| health > 0.5)
-            }
+            SettlementClass::OrganicGrowth => is_sustained,
         }
     }
 
@@ -107,7 +107,8 @@ impl Economy {
         if settlements.is_empty() {
             return Status::Wilderness;
         }
-        let is_alive = |settlement: &&Settlement| self.is_alive(settlement, settlements);
+        let is_sustained = self.sustains(settlements);
+        let is_alive = |settlement: &&Settlement| self.is_alive(settlement, is_sustained);
         let alive: Vec<_> = settlements.iter().copied().filter(is_alive).collect();
         let Some(largest) = alive.iter().max_by_key(|settlement| settlement.population) else {
             return Status::Abandoned;

@@ -319,3 +319,28 @@ macro_rules! set_operation {
 set_operation!(BitAnd::bitand, BitAndAssign::bitand_assign, |left, right| left & right);
 set_operation!(BitOr::bitor, BitOrAssign::bitor_assign, |left, right| left | right);
 set_operation!(Sub::sub, SubAssign::sub_assign, |left, right| left & !right);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Seed;
+    use crate::city::shape::{Direction, Point, TILE};
+
+    #[test]
+    fn a_plane_takes_the_tiles_whose_centre_it_holds_and_its_opposite_the_rest() {
+        for seed in (0..300).map(Seed::new) {
+            let roll = |index: i32, most: i32| i64::from(seed.at(index).between(-most, most));
+            let through = Point { x: roll(0, 4_000_000), y: roll(1, 4_000_000) };
+            let plane = HalfPlane::new(through, Direction::of(roll(2, 3), roll(3, 3)));
+            let bounds = Bounds::around([through]).grown(seed.between(1, 63));
+            let [inside, outside] =
+                [plane, plane.opposite()].map(|one| Mask::new(&bounds, [one].into_iter()));
+            for (x, y) in bounds.squares(1) {
+                let centre = Point::tiles(x.into(), y.into()) + Point { x: TILE / 2, y: TILE / 2 };
+                let (is_inside, depth) = (inside.contains(TilePos { x, y }), plane.depth(centre));
+                assert_ne!(is_inside, outside.contains(TilePos { x, y }));
+                assert!(is_inside == (depth >= 0) || depth.abs() < TILE / 32, "{plane:?} {x} {y}");
+            }
+        }
+    }
+}

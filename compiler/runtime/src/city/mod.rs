@@ -179,7 +179,7 @@ impl City {
     }
 
     /// About how much memory it holds.
-    pub fn size_in_bytes(&self) -> usize {
+    pub(crate) fn size_in_bytes(&self) -> usize {
         const PATCH_BYTES: usize = 640;
         const DISTRICT_BYTES: usize = 1024;
         self.streets.patches.len() * PATCH_BYTES + self.districts.len() * DISTRICT_BYTES

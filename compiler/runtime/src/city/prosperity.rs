@@ -81,7 +81,7 @@ impl Prosperity {
 pub struct Fortunes {
     rules: std::sync::Arc<CityRules>,
     districts: Vec<Prosperity>,
-    /// As [`Economy::is_alive`](crate::atlas::Economy::is_alive) says. A ghost town is broken and
+    /// As [`Atlas::is_alive`](crate::atlas::Atlas::is_alive) says. A ghost town is broken and
     /// dark, and spawns nobody.
     pub is_alive: bool,
 }

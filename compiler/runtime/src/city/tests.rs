@@ -151,6 +151,24 @@ fn a_chunk_is_the_same_alone_in_any_order_and_on_any_thread() {
     }
 }
 
+/// A change here moves players' walls, so it must be meant.
+#[test]
+fn each_archetype_has_its_golden_tiles() {
+    let hash = |row: Settlement| {
+        let mut hasher = blake3::Hasher::new();
+        for chunk in chunks(&city(&row)) {
+            let layers =
+                (&chunk.ground[..], &chunk.fixtures[..], &chunk.plot_indices[..], chunk.plots);
+            hasher.update(&postcard::to_stdvec(&layers).unwrap());
+        }
+        hasher.finalize().to_hex()[..8].to_owned()
+    };
+    assert_eq!(
+        Vec::from_iter((0..5).map(settlement).map(hash)).join(" "),
+        "6a5b28a0 b4f505e5 f0c9a3b1 53e8a83c 0ebb2efd"
+    );
+}
+
 #[test]
 fn no_economy_name_or_owner_moves_a_wall() {
     for row in (0..5).map(settlement) {

@@ -238,7 +238,7 @@ impl Chunk {
     }
 
     /// The memory that it holds.
-    pub fn size_in_bytes(&self) -> usize {
+    pub(crate) fn size_in_bytes(&self) -> usize {
         size_of::<Self>() + 3 * SIDE * SIDE + self.plots.capacity() * size_of::<Plot>()
     }
 }

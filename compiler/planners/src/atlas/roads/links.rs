@@ -77,18 +77,27 @@ pub(super) fn choose(towns: &[Town]) -> Vec<Link> {
 /// Pairs within each group, the shortest first: each town with its nearest, and with the nearest
 /// larger one, which makes sure that the group is connected.
 fn candidates(towns: &[Town], group: impl Fn(&Town) -> u32) -> Vec<[usize; 2]> {
-    let mut trees = BTreeMap::<u32, RTree<GeomWithData<[f64; 3], usize>>>::new();
-    let mut pairs = Vec::new();
+    let mut groups = BTreeMap::<u32, Vec<_>>::new();
     for (at, town) in towns.iter().enumerate() {
-        let larger = trees.entry(group(town)).or_default();
-        pairs.extend(larger.nearest_neighbor(town.position).map(|other| [other.data, at]));
-        larger.insert(GeomWithData::new(town.position, at));
+        groups.entry(group(town)).or_default().push(GeomWithData::new(town.position, at));
     }
-    for (at, town) in towns.iter().enumerate() {
-        let others = trees[&group(town)]
-            .nearest_neighbor_iter(town.position)
-            .filter(|other| other.data != at);
-        pairs.extend(others.take(NEIGHBOURS).map(|other| [at.min(other.data), at.max(other.data)]));
+    let mut pairs = Vec::new();
+    for members in groups.into_values() {
+        let (largest, tree) = (members[0].data, RTree::bulk_load(members));
+        // In the tree's own order, one search warms the cache for the next.
+        for town in &tree {
+            let at = town.data;
+            let others = tree.nearest_neighbor_iter(*town.geom()).map(|other| other.data);
+            let mut others = others.filter(|&other| other != at);
+            let mut is_joined = at == largest;
+            for other in others.by_ref().take(NEIGHBOURS) {
+                pairs.push([at.min(other), at.max(other)]);
+                is_joined |= other < at;
+            }
+            if !is_joined {
+                pairs.extend(others.find(|&other| other < at).map(|larger| [larger, at]));
+            }
+        }
     }
     pairs.sort_by_cached_key(|&[a, b]| {
         (chord_m2(towns[a].position, towns[b].position).to_bits(), a, b)

@@ -1,6 +1,8 @@
 //! Cities whose authors gave their place.
 
-use seasonc_runtime::atlas::{Grid, Placement, Water};
+use std::cell::LazyCell;
+
+use seasonc_runtime::atlas::{Grid, Placement, Run, Water};
 
 use super::roster::Settler;
 use super::sites::Sites;
@@ -21,6 +23,7 @@ pub(super) fn seat(
     settlers: &mut [Settler],
     findings: &mut Vec<Finding>,
 ) {
+    let ground = LazyCell::new(|| runs(land.grid(), &land.water.codes, Water::is_ground));
     for settler in settlers.iter_mut().filter(|settler| settler.spot.is_none()) {
         let Some(pin) = settler.city.pin else { continue };
         let field = if matches!(pin, Pin::Degrees { .. }) { "lat" } else { "x_km" };
@@ -28,7 +31,7 @@ pub(super) fn seat(
             let message = format!("{} {message}", settler.city.name);
             findings.push(settler.finding(brief, severity, code, message).field(field).hint(hint));
         };
-        let place = ashore(land, pin, &mut report);
+        let place = ashore(land, &ground, pin, &mut report);
         settler.spot = Some(place.map_or(ORBIT, |place| facing(land, sites, settler, place)));
     }
 }
@@ -36,6 +39,7 @@ pub(super) fn seat(
 /// The pin's cell and place, or those of the nearest land.
 fn ashore(
     land: &Geography,
+    ground: &LazyCell<Vec<Run>, impl FnOnce() -> Vec<Run>>,
     pin: Pin,
     report: &mut impl FnMut(Severity, &str, String, String),
 ) -> Option<(usize, [i32; 2])> {
@@ -61,9 +65,7 @@ fn ashore(
     let position = grid.position_at(lat, lon);
     let near = grid.around(cell, SHORE_REACH).filter(|&other| land.is_ground(other));
     let near = near.min_by_key(|&other| chord_m2(position, grid.position(other)).to_bits());
-    let shore = near.unwrap_or_else(|| {
-        nearest(grid, runs(grid, &land.water.codes, Water::is_ground), position)
-    });
+    let shore = near.unwrap_or_else(|| nearest(grid, ground.iter().copied(), position));
     let distance_km = grid.distance_m(position, grid.position(shore)) / 1e3;
     let distance = format!("{distance_km:.*} km", usize::from(distance_km < 10.0));
     let [shore_lat, shore_lon] = centre_udeg(grid, shore).map(|udeg| f64::from(udeg) / 1e6);

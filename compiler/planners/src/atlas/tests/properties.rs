@@ -131,5 +131,5 @@ fn each_stage_has_its_golden_hash() {
         blake3::hash(stage.to_string().as_bytes()).to_hex()[..8].to_owned()
     };
     let hashes = Vec::from_iter(stages.as_array().unwrap().iter().map(hash));
-    assert_eq!(hashes.join(" "), "bc4b0153 282a034a caf7b1f6 116ff99b 837a38bf");
+    assert_eq!(hashes.join(" "), "bc4b0153 282a034a 7deb7980 116ff99b 837a38bf");
 }

@@ -127,11 +127,13 @@ fn a_company_town_is_abandoned_when_its_owner_fails() {
 }
 
 #[test]
-fn each_faction_holds_the_land_round_its_largest_city() {
-    let atlas = World::settled(12).atlas();
+fn each_faction_holds_the_land_round_all_its_cities() {
+    let mut world = World::settled(12);
+    world.set("province_cells", 30.0);
+    let atlas = world.atlas();
     let realms = atlas.plan().realms.iter().map(|realm| (&*realm.realm_id, &*realm.seat));
     assert!(realms.eq([("Faction 0", "terra/c0"), ("Faction 1", "terra/c1")]));
-    for seat in ["c0", "c1"].map(|id| row(&atlas, id)) {
+    for seat in ["c0", "c1", "c4", "c5", "c8", "c9"].map(|id| row(&atlas, id)) {
         assert_eq!(atlas.province(seat.province_id.unwrap()).unwrap().realm_id, seat.faction);
     }
 }
