@@ -87,7 +87,7 @@ impl Level {
     #[inline(always)]
     pub fn room_to_edge(&self, point: Vec3) -> f32 {
         let from_middle = Vec2::new(point.dot(EAST), point.dot(NORTH)).abs();
-        if self.grid.wraps() { f32::MAX } else { (self.corner() - from_middle).min_element() }
+        (self.corner() - from_middle).min_element()
     }
 
     #[inline]
@@ -173,8 +173,10 @@ impl Level {
     /// Each noise along a row.
     pub fn noise_row<const N: usize>(&self, noises: [&Fractal; N], y: usize) -> [Vec<f32>; N] {
         let (scale, offset) = self.rows[y];
-        let [xs, ys, zs]: [Vec<f32>; 3] = [0, 1, 2]
-            .map(|axis| self.columns[axis].iter().map(|at| at * scale + offset[axis]).collect());
+        let [xs, ys, zs] = [0, 1, 2].map(|axis| {
+            let offset = offset[axis];
+            Vec::from_iter(self.columns[axis].iter().map(move |at| at * scale + offset))
+        });
         noises.map(|noise| {
             let mut values = vec![0.0; xs.len()];
             noise.fill(&xs, &ys, &zs, &mut values);
@@ -232,6 +234,15 @@ impl Level {
 /// Noise with so many lattice cells to the unit in its first octave.
 pub(super) fn noise(seed: Seed, frequency: f32, octaves: u32) -> Fractal {
     Fractal::new(seed, [frequency; 3], octaves)
+}
+
+/// A noise at many points.
+pub(super) fn noise_at(noise: &Fractal, points: impl Iterator<Item = Vec3>) -> Vec<f32> {
+    let (xs, ys, zs): (Vec<f32>, Vec<f32>, Vec<f32>) =
+        points.map(|at| (at.x, at.y, at.z)).collect();
+    let mut values = vec![0.0; xs.len()];
+    noise.fill(&xs, &ys, &zs, &mut values);
+    values
 }
 
 /// A plane in which shapes are drawn. On a globe it is a stereographic one, which keeps angles.

@@ -3,22 +3,28 @@
 use glam::Vec2;
 use seasonc_runtime::Seed;
 
-/// Segments are kept in groups of a vector's width.
-const GROUP: usize = 8;
-
-/// A chain of segments, laid out so that one point is compared with many at once.
+/// A chain of segments.
 #[derive(Clone, Debug)]
 pub(super) struct Line {
     pub points: Vec<Vec2>,
-    /// For each segment: its start's x and y, its step's x and y, and 1 ÷ its length².
-    groups: Vec<[[f32; GROUP]; 5]>,
+    segments: Vec<Segment>,
     /// The length up to each point.
     lengths: Vec<f32>,
     bounds: [Vec2; 2],
 }
 
-/// Where a point lies beside a line.
 #[derive(Clone, Copy, Debug)]
+struct Segment {
+    from: Vec2,
+    direction: Vec2,
+    length: f32,
+}
+
+/// Points that are measured together, one in each lane of a vector: their x and their y.
+pub(super) type Abreast<const N: usize> = [[f32; N]; 2];
+
+/// Where a point lies beside a line.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Beside {
     pub distance: f32,
     /// The length of the line up to its nearest point.
@@ -31,20 +37,18 @@ impl Line {
     /// A line through at least one point.
     pub fn new(mut points: Vec<Vec2>) -> Self {
         points.extend((points.len() == 1).then(|| points[0]));
-        let mut groups = vec![[[0.0; GROUP]; 5]; (points.len() - 1).div_ceil(GROUP)];
-        for at in 0..groups.len() * GROUP {
-            let [from, to] = [at, at + 1].map(|at| points[at.min(points.len() - 1)]);
-            let step = to - from;
-            let values = [from.x, from.y, step.x, step.y, 1.0 / step.length_squared().max(1e-20)];
-            (0..5).for_each(|row| groups[at / GROUP][row][at % GROUP] = values[row]);
-        }
+        let segment = |pair: &[Vec2]| {
+            let step = pair[1] - pair[0];
+            Segment { from: pair[0], direction: step.normalize_or(Vec2::X), length: step.length() }
+        };
+        let segments: Vec<Segment> = points.windows(2).map(segment).collect();
         let mut lengths = vec![0.0];
-        for pair in points.windows(2) {
-            lengths.push(lengths[lengths.len() - 1] + pair[0].distance(pair[1]));
+        for segment in &segments {
+            lengths.push(lengths[lengths.len() - 1] + segment.length);
         }
         let bounds =
             [Vec2::min, Vec2::max].map(|pick| points.iter().copied().fold(points[0], pick));
-        Self { points, groups, lengths, bounds }
+        Self { points, segments, lengths, bounds }
     }
 
     /// The line round a polygon, anticlockwise.
@@ -63,10 +67,9 @@ impl Line {
     /// The point so far along, and the direction there.
     pub fn at(&self, along: f32) -> (Vec2, Vec2) {
         let next = self.lengths.partition_point(|&length| length <= along);
-        let next = next.clamp(1, self.points.len() - 1);
-        let from = self.points[next - 1];
-        let direction = (self.points[next] - from).normalize_or(Vec2::X);
-        (from + direction * (along - self.lengths[next - 1]), direction)
+        let at = next.clamp(1, self.segments.len()) - 1;
+        let Segment { from, direction, .. } = self.segments[at];
+        (from + direction * (along - self.lengths[at]), direction)
     }
 
     /// Points and directions at the middles of so many equal parts.
@@ -77,48 +80,62 @@ impl Line {
     /// False only if the point is farther than that from the line and from what it rings.
     #[inline(always)]
     pub fn may_be_within(&self, point: Vec2, distance: f32) -> bool {
-        (self.bounds[0] - point).max(point - self.bounds[1]).max_element() < distance
+        let [low, high] = [self.bounds[0] - distance, self.bounds[1] + distance];
+        (point.x > low.x) & (point.x < high.x) & (point.y > low.y) & (point.y < high.y)
+    }
+
+    pub fn beside(&self, point: Vec2) -> Beside {
+        self.besides([[point.x], [point.y]])[0]
     }
 
     #[inline(always)]
-    pub fn beside(&self, point: Vec2) -> Beside {
-        let (mut least, mut groups) = ([f32::INFINITY; GROUP], [0_u32; GROUP]);
-        for (group, [x, y, east, north, per_square]) in (0..).zip(&self.groups) {
-            for lane in 0..GROUP {
-                let (x, y) = (point.x - x[lane], point.y - y[lane]);
-                let share = unit((x * east[lane] + y * north[lane]) * per_square[lane]);
-                let (x, y) = (x - east[lane] * share, y - north[lane] * share);
-                let squared = x * x + y * y;
-                groups[lane] = if squared < least[lane] { group } else { groups[lane] };
-                least[lane] = if squared < least[lane] { squared } else { least[lane] };
+    pub fn besides<const N: usize>(&self, [xs, ys]: Abreast<N>) -> [Beside; N] {
+        let (mut least, mut alongs, mut lefts) = ([f32::INFINITY; N], [0.0; N], [0.0; N]);
+        for (&Segment { from, direction, length }, before) in
+            self.segments.iter().zip(&self.lengths)
+        {
+            for lane in 0..N {
+                let (x, y) = (xs[lane] - from.x, ys[lane] - from.y);
+                let (ahead, left) =
+                    (x * direction.x + y * direction.y, y * direction.x - x * direction.y);
+                let along = if ahead > 0.0 { ahead } else { 0.0 };
+                let along = if along < length { along } else { length };
+                let squared = (ahead - along) * (ahead - along) + left * left;
+                let is_nearest = squared < least[lane];
+                alongs[lane] = if is_nearest { before + along } else { alongs[lane] };
+                lefts[lane] = if is_nearest { left } else { lefts[lane] };
+                least[lane] = if is_nearest { squared } else { least[lane] };
             }
         }
-        // Squares are never negative, so their bits sort as they do.
-        let key = |lane: usize| least[lane].to_bits() & !(GROUP as u32 - 1) | lane as u32;
-        let lane = (0..GROUP).map(key).min().unwrap_or(0) as usize % GROUP;
-        let at = (groups[lane] as usize * GROUP + lane).min(self.points.len() - 2);
-        let (offset, length) = (point - self.points[at], self.lengths[at + 1] - self.lengths[at]);
-        let direction = (self.points[at + 1] - self.points[at]) * (1.0 / length.max(1e-10));
-        Beside {
-            distance: least[lane].sqrt(),
-            along: self.lengths[at] + offset.dot(direction).max(0.0).min(length),
-            left: direction.perp_dot(offset),
+        let mut besides = [Beside::default(); N];
+        for (lane, beside) in besides.iter_mut().enumerate() {
+            *beside =
+                Beside { distance: least[lane].sqrt(), along: alongs[lane], left: lefts[lane] };
         }
+        besides
     }
 
     /// The distance from a ring, positive inside it.
-    #[inline(always)]
     pub fn depth(&self, point: Vec2) -> f32 {
-        let mut crossings = [0_u32; GROUP];
-        for [x, y, east, north, _] in &self.groups {
-            for lane in 0..GROUP {
-                let (x, y) = (point.x - x[lane], point.y - y[lane]);
-                let is_left = (east[lane] * y > north[lane] * x) == (north[lane] > 0.0);
-                crossings[lane] += u32::from(((y < 0.0) != (y < north[lane])) & is_left);
+        self.depths([[point.x], [point.y]])[0]
+    }
+
+    #[inline(always)]
+    pub fn depths<const N: usize>(&self, [xs, ys]: Abreast<N>) -> [f32; N] {
+        let mut crossings = [0_u32; N];
+        for pair in self.points.windows(2) {
+            let (from, to, step) = (pair[0], pair[1], pair[1] - pair[0]);
+            for lane in 0..N {
+                let (x, y) = (xs[lane] - from.x, ys[lane] - from.y);
+                let is_left = (step.x * y > step.y * x) == (step.y > 0.0);
+                crossings[lane] ^= u32::from(((ys[lane] < from.y) != (ys[lane] < to.y)) & is_left);
             }
         }
-        let distance = self.beside(point).distance;
-        if crossings.iter().sum::<u32>() % 2 == 1 { distance } else { -distance }
+        let (besides, mut depths) = (self.besides([xs, ys]), [0.0; N]);
+        for (lane, depth) in depths.iter_mut().enumerate() {
+            *depth = besides[lane].distance * if crossings[lane] == 1 { 1.0 } else { -1.0 };
+        }
+        depths
     }
 }
 

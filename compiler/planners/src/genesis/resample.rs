@@ -1,6 +1,7 @@
 //! Carrying rasters from one level to the next, and smoothing them.
 
 use seasonc_runtime::Seed;
+use seasonc_runtime::atlas::Grid;
 use seasonc_runtime::noise::Fractal;
 
 use super::level::{Level, noise};
@@ -8,8 +9,10 @@ use super::line::mix;
 use crate::atlas::cells::vectorised;
 use crate::atlas::climate::{blur_columns, blur_row};
 
+/// More than a bend reaches beyond a map.
+const MARGIN: usize = 3;
+
 /// The two cells that a position lies between, and its share of the way.
-#[inline(always)]
 fn between(at: f32, count: usize, wraps: bool) -> (usize, usize, f32) {
     let at = if wraps { at + count as f32 } else { at.max(0.0).min((count - 1) as f32) };
     let (first, share) = (at as usize, at - at as usize as f32);
@@ -21,7 +24,6 @@ fn between(at: f32, count: usize, wraps: bool) -> (usize, usize, f32) {
 }
 
 /// A cell's centre, in the cells of another level.
-#[inline(always)]
 fn centre(at: usize, ratio: f32) -> f32 {
     (at as f32 + 0.5) * ratio - 0.5
 }
@@ -70,37 +72,58 @@ impl<'a> Bend<'a> {
         }
     }
 
-    /// Where each cell of a row comes from.
-    fn sources(&self, y: usize) -> [Vec<f32>; 2] {
-        let [mut xs, mut ys] = self.to.noise_row(self.noises.each_ref(), y);
-        let [across, down] = ratios(self.from, self.to);
-        vectorised!(for (x, (east, south)) in xs.iter_mut().zip(&mut ys).enumerate() {
-            *east = centre(x, across) + *east * Self::REACH;
-            *south = centre(y, down) + *south * Self::REACH;
-        });
-        [xs, ys]
-    }
-
     /// Enlarges heights, and labels beside them, which take the nearest cell's.
     pub fn enlarge(&self, heights: &[f32], labels: &[u8]) -> (Vec<f32>, Vec<u8>) {
-        let grid = &self.from.grid;
-        let (width, height, wraps) = (grid.width(), grid.height(), grid.wraps());
+        let (grid, [across, down]) = (&self.from.grid, ratios(self.from, self.to));
+        let (heights, labels) = (padded(grid, heights, MARGIN), padded(grid, labels, MARGIN));
+        let width = grid.width() + 2 * MARGIN;
+        let columns = Vec::from_iter((0..self.to.grid.width()).map(|x| centre(x, across)));
         let both = self.to.raster(|y, row: &mut [(f32, u8)]| {
-            let [xs, ys] = self.sources(y);
-            for ((cell, &x), &y) in row.iter_mut().zip(&xs).zip(&ys) {
-                let (west, east, across) = between(x, width, wraps);
-                let (north, south, down) = between(y, height, false);
-                let along =
-                    |y: usize| mix(heights[y * width + west], heights[y * width + east], across);
-                let (x, y) = (
-                    if across < 0.5 { west } else { east },
-                    if down < 0.5 { north } else { south },
-                );
-                *cell = (mix(along(north), along(south), down), labels[y * width + x]);
+            let [mut xs, mut ys] = self.to.noise_row(self.noises.each_ref(), y);
+            let (mut corners, middle) = (vec![0; row.len()], centre(y, down));
+            vectorised!(for (((corner, x), y), column) in
+                corners.iter_mut().zip(&mut xs).zip(&mut ys).zip(&columns)
+            {
+                let (west, north);
+                (west, *x) = split(column + MARGIN as f32 + *x * Self::REACH);
+                (north, *y) = split(middle + MARGIN as f32 + *y * Self::REACH);
+                *corner = north.wrapping_mul(width as u32).wrapping_add(west);
+            });
+            for (((cell, corner), &x), &y) in row.iter_mut().zip(corners).zip(&xs).zip(&ys) {
+                let corner = corner as usize;
+                let along = |west: usize| mix(heights[west], heights[west + 1], x);
+                let nearest = corner + usize::from(x >= 0.5) + width * usize::from(y >= 0.5);
+                *cell = (mix(along(corner), along(corner + width), y), labels[nearest]);
             }
         });
         both.into_iter().unzip()
     }
+}
+
+/// The whole part of a number from 0 to 2²³, and the rest. A cast would not be vectorised.
+#[inline(always)]
+fn split(value: f32) -> (u32, f32) {
+    const NO_FRACTION: f32 = 8_388_608.0;
+    let whole = value.floor();
+    ((whole + NO_FRACTION).to_bits().wrapping_sub(NO_FRACTION.to_bits()), value - whole)
+}
+
+/// Some whole rows with so many cells added all round: beside a globe those of its other side, and
+/// elsewhere those of the edge.
+pub(super) fn padded<T: Copy>(grid: &Grid, cells: &[T], margin: usize) -> Vec<T> {
+    let (width, height) = (grid.width(), cells.len() / grid.width());
+    let column = |x: usize| match grid.wraps() {
+        true => (x + width * margin - margin) % width,
+        false => x.saturating_sub(margin).min(width - 1),
+    };
+    let mut padded = Vec::with_capacity((width + 2 * margin) * (height + 2 * margin));
+    for y in 0..height + 2 * margin {
+        let row = &cells[y.saturating_sub(margin).min(height - 1) * width..][..width];
+        padded.extend((0..margin).map(|x| row[column(x)]));
+        padded.extend_from_slice(row);
+        padded.extend((margin + width..2 * margin + width).map(|x| row[column(x)]));
+    }
+    padded
 }
 
 /// Averages each cell with those within so many rows, and as far to the east and west.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use seasonc_runtime::Seed;
 
 use super::Order;
-use super::level::{Level, noise};
+use super::level::{Level, noise, noise_at};
 use super::line::{bell, ease, mix, roll};
 
 /// The craters of a world that has all it can hold, for each cell.
@@ -51,9 +51,14 @@ fn crater(level: &Level, heights: &mut [f32], centre: Vec3, radius: f32, seed: S
     let (ground_m, cells) = (heights[middle], radius / level.cell_size());
     let (floor, ragged) = (mix(0.0, 0.7, ease(2.0, 12.0, cells)), noise(seed, 2.0 / radius, 3));
     let has_peak = f32::from((4.0..16.0).contains(&cells) && seed.named("peak").chance(60));
-    level.around(centre, 2.0 * radius, |cell, point, distance| {
-        let out = distance / radius
-            * if cells > 4.0 { 1.0 + 0.13 * ragged.at(point.into()) } else { 1.0 };
+    let mut near = Vec::new();
+    level.around(centre, 1.95 * radius, |cell, point, distance| near.push((cell, point, distance)));
+    let ragged = match cells > 4.0 {
+        true => noise_at(&ragged, near.iter().map(|&(_, point, _)| point)),
+        false => vec![0.0; near.len()],
+    };
+    for ((cell, _, distance), ragged) in near.into_iter().zip(ragged) {
+        let out = distance / radius * (1.0 + 0.13 * ragged);
         let bowl = ease(1.0, floor, out);
         let rim = if out < 1.0 {
             ease(0.7, 1.0, out)
@@ -63,7 +68,7 @@ fn crater(level: &Level, heights: &mut [f32], centre: Vec3, radius: f32, seed: S
         let buried = mix(heights[cell], ground_m, 0.85 * ease(1.15, 0.7, out));
         heights[cell] =
             buried + depth_m * (0.3 * rim - 0.75 * bowl + 0.4 * has_peak * bell(out / 0.22));
-    });
+    }
 }
 
 fn volcano(
@@ -74,13 +79,16 @@ fn volcano(
     height_m: f32,
     seed: Seed,
 ) {
-    let flows = noise(seed, 3.0, 4);
-    level.around(centre, 1.3 * radius, |cell, point, distance| {
-        // Flows run straight downhill, so their noise changes faster round the cone than down it.
-        let round = (point - centre) / (distance + 0.35 * radius);
-        let out = distance / radius * (1.0 + 0.22 * flows.at(round.into()));
+    let mut near = Vec::new();
+    level.around(centre, 1.3 * radius, |cell, point, distance| near.push((cell, point, distance)));
+    // Flows run straight downhill, so their noise changes faster round the cone than down it.
+    let round =
+        near.iter().map(|&(_, point, distance)| (point - centre) / (distance + 0.35 * radius));
+    let flows = noise_at(&noise(seed, 3.0, 4), round);
+    for ((cell, _, distance), flow) in near.into_iter().zip(flows) {
+        let out = distance / radius * (1.0 + 0.22 * flow);
         let rest = (1.0 - out).max(0.0);
         heights[cell] +=
             height_m * (rest * rest * 1.25).min(0.95) - 0.3 * height_m * ease(0.13, 0.06, out);
-    });
+    }
 }

@@ -21,6 +21,7 @@
 mod basins;
 mod descent;
 mod directions;
+mod forest;
 #[cfg(test)]
 mod tests;
 
@@ -28,6 +29,7 @@ use std::ops::AddAssign;
 
 pub use basins::{Basins, Merge, Overflow, Saddle};
 pub use directions::Directions;
+pub(crate) use forest::Forest;
 use seasonc_runtime::atlas::{Grid, Run};
 
 use super::cells::{area_m2, patches, runs};
@@ -53,14 +55,6 @@ impl Drainage {
         (Self::along(grid, directions), filled)
     }
 
-    /// Like [`Drainage::new`], without the filled heights.
-    pub fn of(grid: &Grid, heights: &[f32], outlets: &[bool]) -> Self {
-        let basins = Basins::find(grid, heights, outlets);
-        let directions = basins.route(grid, heights, &basins.overflow(&basins.first_ends()));
-        drop(basins);
-        Self::along(grid, directions)
-    }
-
     /// Orders the cells along their directions.
     pub fn along(grid: &Grid, directions: Directions) -> Self {
         Self { order: directions.order(grid), directions }
@@ -81,6 +75,14 @@ impl Drainage {
             terminals[cell as usize] = terminals[self.directions.receiver(cell as usize)];
         }
         terminals
+    }
+}
+
+impl Directions {
+    /// Those of [`Drainage::new`], without its order and filled heights.
+    pub fn of(grid: &Grid, heights: &[f32], outlets: &[bool]) -> Self {
+        let basins = Basins::find(grid, heights, outlets);
+        basins.route(grid, heights, &basins.overflow(&basins.first_ends()))
     }
 }
 

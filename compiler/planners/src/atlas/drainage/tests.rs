@@ -98,6 +98,25 @@ fn all_water_runs_down_to_a_terminal_through_neighbours() {
 }
 
 #[test]
+fn forests_hold_every_draining_cell_once_and_after_its_receiver() {
+    each_map(|grid, heights, outlets| {
+        let directions = Directions::of(grid, heights, outlets);
+        let forests = directions.each_forest(grid, |Forest { cells, receivers, terminals }| {
+            for (at, (&cell, &receiver)) in cells.iter().zip(&receivers).enumerate() {
+                assert_eq!(cells[receiver as usize] as usize, directions.receiver(cell as usize));
+                assert_eq!((receiver as usize) < at, at >= terminals);
+            }
+            cells[terminals..].to_vec()
+        });
+        let mut held = forests.concat();
+        held.sort_unstable();
+        let mut draining = directions.order(grid);
+        draining.sort_unstable();
+        assert_eq!(held, draining);
+    });
+}
+
+#[test]
 fn descent_is_by_true_slope_and_ties_go_east_first() {
     let bounds = seasonc_runtime::atlas::Bounds { west: 0.0, south: 0.0, east: 1.0, north: 1.0 };
     let direction = |cell_m, heights: [f32; 9]| {

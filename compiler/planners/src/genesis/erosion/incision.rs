@@ -2,10 +2,10 @@
 //!
 //! Going upstream, each cell closes a share of the gap to the land as it was before erosion. The
 //! share falls with the square root of the area that drains through it, so great rivers stay low and
-//! ridges keep their height.
+//! ridges keep their height. No river depends on another, so threads share them out.
 
 use crate::atlas::cells::vectorised;
-use crate::atlas::drainage::Drainage;
+use crate::atlas::drainage::{Directions, Forest};
 use crate::genesis::level::Level;
 
 /// On a continent even a ridge needs this far, and a cell, to rise from its valley.
@@ -22,43 +22,49 @@ pub(in crate::genesis) struct Bedrock<'a> {
 }
 
 /// Drains the heights to the outlets, which keep theirs, and cuts the bedrock along that drainage.
-/// Gives the area that drains through each cell, in m².
 pub(in crate::genesis) fn incise(
     level: &Level,
     heights: &mut [f32],
     outlets: &[bool],
     bedrock: Bedrock,
-) -> Vec<f32> {
+) {
     let grid = &level.grid;
-    let drainage = Drainage::of(grid, heights, outlets);
-    let mut areas = level.raster(|y, row| row.fill(grid.cell_area_m2(y) as f32));
-    drainage.accumulate(&mut areas);
-
+    let directions = Directions::of(grid, heights, outlets);
+    let row = |y| (grid.cell_area_m2(y) as f32, grid.steps_m(y));
+    let rows: Vec<_> = (0..grid.height()).map(row).collect();
     let hillside_m = HILLSIDE_M * level.scale().min(1.0);
-    let climbs = level.raster(|y, row: &mut [Climb]| {
-        let (steps_m, first) = (grid.steps_m(y), y * grid.width());
-        for (climb, cell) in row.iter_mut().zip(first..) {
-            climb.share = steps_m[drainage.directions.direction(cell).unwrap_or(0)];
-        }
-        let inputs = level.row(&areas, y).iter().zip(level.row(bedrock.softness, y));
-        vectorised!(for (climb, (area, softness)) in row.iter_mut().zip(inputs) {
-            let (step_m, width_m) = (climb.share, area.sqrt());
-            climb.share = step_m / (step_m + softness * (width_m + hillside_m));
-            climb.least_m = step_m * ALLUVIAL_SLOPE * 1e3 / width_m;
-        });
-    });
-    for &cell in drainage.order.iter().rev() {
-        let cell = cell as usize;
-        let (below, Climb { share, least_m }) =
-            (heights[drainage.directions.receiver(cell)], climbs[cell]);
-        let climb_m = (bedrock.summits_m[cell] - below) * share;
-        heights[cell] = below + if climb_m > least_m { climb_m } else { least_m };
-    }
-    areas
-}
 
-#[derive(Clone, Copy, Default)]
-struct Climb {
-    share: f32,
-    least_m: f32,
+    let forests = directions.each_forest(grid, |Forest { cells, receivers, terminals }| {
+        let read = |field: &[f32]| Vec::from_iter(cells.iter().map(|&cell| field[cell as usize]));
+        let measure = |&cell: &u32| {
+            let (area_m2, steps_m) = &rows[grid.xy(cell as usize).1];
+            (*area_m2, steps_m[directions.direction(cell as usize).unwrap_or(0)])
+        };
+        let (mut areas_m2, mut steps_m): (Vec<f32>, Vec<f32>) = cells.iter().map(measure).unzip();
+        for at in (terminals..cells.len()).rev() {
+            areas_m2[receivers[at] as usize] += areas_m2[at];
+        }
+
+        let mut shares = read(bedrock.softness);
+        vectorised!(for ((share, step_m), area_m2) in
+            shares.iter_mut().zip(&mut steps_m).zip(&areas_m2)
+        {
+            let (softness, width_m) = (*share, area_m2.sqrt());
+            *share = *step_m / (*step_m + softness * (width_m + hillside_m));
+            *step_m *= ALLUVIAL_SLOPE * 1e3 / width_m;
+        });
+        let least_climbs_m = steps_m;
+
+        let mut cut_m = read(bedrock.summits_m);
+        (0..terminals).for_each(|at| cut_m[at] = heights[cells[at] as usize]);
+        for at in terminals..cells.len() {
+            let (below_m, least_m) = (cut_m[receivers[at] as usize], least_climbs_m[at]);
+            let climb_m = (cut_m[at] - below_m) * shares[at];
+            cut_m[at] = below_m + if climb_m > least_m { climb_m } else { least_m };
+        }
+        (cells, cut_m)
+    });
+    for (cells, cut_m) in forests {
+        cells.into_iter().zip(cut_m).for_each(|(cell, height)| heights[cell as usize] = height);
+    }
 }

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 use crate::atlas::cells::vectorised;
 use crate::genesis::level::Level;
 use crate::genesis::line::unit;
+use crate::genesis::resample::padded;
 
 const STEPS: usize = 3;
+/// Each step reaches two cells farther.
+const MARGIN: usize = 2 * STEPS + 1;
 const BAND_ROWS: usize = 96;
 /// What a step lets flow of the water in a cell, at the steepest.
 const OUTFLOW: f32 = 0.8;
@@ -19,23 +22,18 @@ const SETTLING: f32 = 0.5;
 
 /// Weathers the land. Water that reaches the sea is lost, with what it carries.
 pub(super) fn weather(level: &Level, heights: &[f32], rain: &[f32], hardness: &[f32]) -> Vec<f32> {
-    let (width, height) = (level.grid.width(), level.grid.height());
+    let (width, padded_width) = (level.grid.width(), level.grid.width() + 2 * MARGIN);
+    let fields = [heights, rain, hardness].map(|field| padded(&level.grid, field, MARGIN));
     let mut weathered = heights.to_vec();
     weathered.par_chunks_mut(BAND_ROWS * width).enumerate().for_each(|(band, out)| {
-        let first = band * BAND_ROWS;
-        // Each step reaches two rows farther.
-        let rows = first.saturating_sub(2 * STEPS)..(first + BAND_ROWS + 2 * STEPS).min(height);
-        let padded = |cells: &[f32]| {
-            pad(&cells[rows.start * width..rows.end * width], width, level.grid.wraps())
-        };
-        let mut storm =
-            Storm::new(padded(heights), padded(rain), padded(hardness), width + 2 * MARGIN);
+        let (first, rows) = (band * BAND_ROWS * padded_width, out.len() / width + 2 * MARGIN);
+        let [ground, rain, hardness] =
+            fields.each_ref().map(|field| &field[first..][..rows * padded_width]);
+        let mut storm = Storm::new(ground.to_vec(), rain, hardness, padded_width);
         vectorised!((0..STEPS).for_each(|_| storm.step()));
         let kept =
             storm.ground.chunks_exact(storm.width).zip(storm.sediment.chunks_exact(storm.width));
-        for (row, (ground, sediment)) in
-            out.chunks_exact_mut(width).zip(kept.skip(first - rows.start + 1))
-        {
+        for (row, (ground, sediment)) in out.chunks_exact_mut(width).zip(kept.skip(MARGIN)) {
             for (cell, (ground, sediment)) in
                 row.iter_mut().zip(ground[MARGIN..].iter().zip(&sediment[MARGIN..]))
             {
@@ -46,27 +44,11 @@ pub(super) fn weather(level: &Level, heights: &[f32], rain: &[f32], hardness: &[
     weathered
 }
 
-const MARGIN: usize = 2 * STEPS + 1;
-
-/// Adds a row above and below, and columns on each side: a globe's from its other side.
-fn pad(cells: &[f32], width: usize, wraps: bool) -> Vec<f32> {
-    let rows = cells.chunks_exact(width);
-    let mut padded = Vec::with_capacity((rows.len() + 2) * (width + 2 * MARGIN));
-    for row in rows.clone().take(1).chain(rows.clone()).chain(rows.rev().take(1)) {
-        padded.extend(
-            (0..MARGIN).map(|x| row[if wraps { (width * MARGIN + x - MARGIN) % width } else { 0 }]),
-        );
-        padded.extend_from_slice(row);
-        padded.extend((0..MARGIN).map(|x| row[if wraps { x % width } else { width - 1 }]));
-    }
-    padded
-}
-
-struct Storm {
+struct Storm<'a> {
     width: usize,
     ground: Vec<f32>,
-    rain: Vec<f32>,
-    hardness: Vec<f32>,
+    rain: &'a [f32],
+    hardness: &'a [f32],
     water: Vec<f32>,
     sediment: Vec<f32>,
     /// The water, and the sediment, that leaves a cell for each metre of drop to a neighbour.
@@ -87,8 +69,8 @@ fn positive(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
-impl Storm {
-    fn new(ground: Vec<f32>, rain: Vec<f32>, hardness: Vec<f32>, width: usize) -> Self {
+impl<'a> Storm<'a> {
+    fn new(ground: Vec<f32>, rain: &'a [f32], hardness: &'a [f32], width: usize) -> Self {
         let [water, sediment, a, b, surface] = [(); 5].map(|()| vec![0.0; ground.len()]);
         Self { width, ground, rain, hardness, water, sediment, leaving: [a, b], surface }
     }

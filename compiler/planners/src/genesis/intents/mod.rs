@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::document::{ConflictRule, Intent, IntentKind};
 use super::ground::Ground;
 use super::level::Level;
-use crate::atlas::drainage::{Drainage, outlets, seas};
+use crate::atlas::drainage::{Directions, Drainage, outlets, seas};
 
 /// The place that an intent took.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,7 +139,7 @@ impl Flow {
         let grid = &level.grid;
         let sea = seas(grid, heights, sea_level_m, 0.0002 * grid.area_m2());
         let outlets = outlets(grid, heights, sea.iter().flatten());
-        let drainage = Drainage::of(grid, heights, &outlets);
+        let drainage = Drainage::along(grid, Directions::of(grid, heights, &outlets));
         let mut areas = level
             .raster(|y, row| row.fill(grid.cell_area_m2(y) as f32 / (level.unit_m * level.unit_m)));
         let land = areas.iter().zip(&outlets).filter(|(_, is_outlet)| !**is_outlet);

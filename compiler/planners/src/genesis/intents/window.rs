@@ -7,7 +7,7 @@ use seasonc_runtime::atlas::Grid;
 use super::{Clay, Flow};
 use crate::genesis::erosion::{Bedrock, incise};
 use crate::genesis::ground::Ground;
-use crate::genesis::level::{Frame, Level, noise};
+use crate::genesis::level::{Frame, Level, noise, noise_at};
 use crate::genesis::line::{Line, ease, mix, unit};
 use crate::genesis::resample::blur;
 
@@ -77,12 +77,8 @@ impl<'a> Window<'a> {
     }
 
     fn noise(&self, purpose: &str, frequency: f32, octaves: u32) -> Vec<f32> {
-        let points: Vec<Vec3> = self.cells.iter().map(|&cell| self.map.point(cell)).collect();
-        let [xs, ys, zs] =
-            [0, 1, 2].map(|axis| Vec::from_iter(points.iter().map(|point| point[axis])));
-        let mut values = vec![0.0; points.len()];
-        noise(self.seed.named(purpose), frequency, octaves).fill(&xs, &ys, &zs, &mut values);
-        values
+        let points = self.cells.iter().map(|&cell| self.map.point(cell));
+        noise_at(&noise(self.seed.named(purpose), frequency, octaves), points)
     }
 
     pub fn line(&self, points: &[Vec3]) -> Line {

@@ -150,7 +150,7 @@ impl Continent {
     }
 
     /// The distance to the farthest point of its coast.
-    pub fn extent(&self) -> f32 {
+    fn extent(&self) -> f32 {
         self.coast.points.iter().map(|point| point.length()).fold(0.0, f32::max)
     }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Continent, Terrane, towards};
 use crate::genesis::document::{CountKind, CratonPlacement, Recipe};
-use crate::genesis::line::roll;
+use crate::genesis::line::{Abreast, roll};
 
 const FILLERS: usize = 14;
 const RELAXATIONS: usize = 4;
@@ -101,13 +101,22 @@ pub(super) fn divide(recipe: &Recipe, continent: &mut Continent) {
 }
 
 impl Continent {
+    fn nearest_terrane(&self, point: Vec2) -> usize {
+        self.nearest_terranes([[point.x], [point.y]])[0] as usize
+    }
+
     #[inline(always)]
-    pub fn nearest_terrane(&self, point: Vec2) -> usize {
-        // Squares are never negative, so their bits sort as they do.
-        let key = |(at, terrane): (u32, &Terrane)| {
-            terrane.site.distance_squared(point).to_bits() & !0xfff | at
-        };
-        (0..).zip(&self.terranes).map(key).min().unwrap_or(0) as usize & 0xfff
+    pub fn nearest_terranes<const N: usize>(&self, [xs, ys]: Abreast<N>) -> [u32; N] {
+        const POSITION: u32 = 0xfff;
+        let mut least = [u32::MAX; N];
+        for (at, terrane) in (0..).zip(&self.terranes) {
+            for (lane, least) in least.iter_mut().enumerate() {
+                // Squares are never negative, so their bits sort as they do.
+                let square = terrane.site.distance_squared(Vec2::new(xs[lane], ys[lane]));
+                *least = (square.to_bits() & !POSITION | at).min(*least);
+            }
+        }
+        least.map(|key| key & POSITION)
     }
 
     pub(super) fn terrane_at(&self, point: Vec2) -> &Terrane {

@@ -176,11 +176,7 @@ impl Survey<'_> {
         let mouths = waters.segments.iter().filter(|segment| is_sea(segment.outflow));
         let verdict = |segment: &seasonc_runtime::atlas::RiverSegment| {
             let mouth = segment.path.cells(grid).filter(|&cell| self.is_dry(cell)).last()?;
-            Some(Verdict::at(mouth).became("water", segment.water_body_id).has(
-                "a river that reaches the sea",
-                true,
-                || true,
-            ))
+            Some(Verdict::at(mouth).became("water", segment.water_body_id).is("a river's mouth"))
         };
         mouths.filter_map(verdict).collect()
     }

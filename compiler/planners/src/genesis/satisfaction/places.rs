@@ -94,7 +94,7 @@ impl Survey<'_> {
                 .into_iter()
                 .min_by(|&a, &b| scope.remoteness(a).total_cmp(&scope.remoteness(b)))?;
             let verdict = Verdict::at(cell).became(super::prefix(name.kind), name.feature_id);
-            let verdict = verdict.has(&format!("a {}", name.kind), true, || true).height(
+            let verdict = verdict.is(&format!("a {}", name.kind)).height(
                 "height",
                 self.ground.heights[cell],
                 intent.terrain.height_m,

@@ -96,6 +96,12 @@ impl Verdict {
         )
     }
 
+    /// Records that it is what was asked for, since only such things were searched.
+    pub fn is(mut self, what: &str) -> Self {
+        self.checks.push((1.0, format!("asked for {what}, and it is one")));
+        self
+    }
+
     /// Checks that it has something, if that was asked for.
     pub fn has(mut self, what: &str, is_asked: bool, has: impl FnOnce() -> bool) -> Self {
         if is_asked {
