@@ -16,8 +16,8 @@ from pathlib import Path
 
 import numpy as np
 import zstandard
-from builds import BUILD, SHARED, run
 from numpy.typing import NDArray
+from timing import BUILD, SHARED, run
 
 PRESETS = ["africa", "australia", "europe", "south-america"]
 
