@@ -102,6 +102,10 @@ impl Arguments {
                     "Published seasons/{}/plans.db\nHash {}",
                     built.manifest.season, built.manifest.hash
                 ));
+                if built.planned.len() == built.summaries.len() {
+                    let lab = console.command_line(&format!("lab {}", built.manifest.season));
+                    console.say(format!("To see its maps, run: {lab}"));
+                }
             }
             (None, _) => console.say("Nothing was published"),
         }

@@ -57,6 +57,15 @@ impl Console {
         plans.ok_or_else(|| unbuilt.hint(format!("run `seasonc build {season}`")).into())
     }
 
+    /// Another command on this project, with the program named as it was this time.
+    pub fn command_line(&self, command: &str) -> String {
+        let program = std::env::args_os().next().unwrap_or_default();
+        match self.folder == Path::new(".") {
+            true => format!("{} {command}", program.display()),
+            false => format!("{} -C \"{}\" {command}", program.display(), self.folder.display()),
+        }
+    }
+
     /// Whether `--all` was given.
     pub fn wants_all(&self) -> bool {
         self.show_all

@@ -42,7 +42,9 @@ impl Arguments {
             console.say(format!("Add to your .gitignore:\n  {}", started.not_ignored.join("\n  ")));
         }
         let enter = self.root.map(|root| format!("  cd {}\n", root.display())).unwrap_or_default();
-        console.say(format!("\nNext:\n{enter}  seasonc check\n  seasonc build season-7"));
+        console.say(format!(
+            "\nNext:\n{enter}  seasonc check\n  seasonc build season-7\n  seasonc lab"
+        ));
         console.set("files", started);
         Ok(())
     }

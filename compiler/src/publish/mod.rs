@@ -156,7 +156,15 @@ pub fn sync(path: &Path) -> io::Result<()> {
 
 /// Renames a synced file, and waits until the new name is on the disk.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    fs::rename(from, to)?;
+    // Windows refuses while anyone has the old file open, as the lab or a virus scanner may for a moment.
+    let mut patience = if cfg!(windows) { 50 } else { 0 };
+    while let Err(error) = fs::rename(from, to) {
+        if patience == 0 || error.kind() != io::ErrorKind::PermissionDenied {
+            return Err(error);
+        }
+        patience -= 1;
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
     // Only Unix can open a folder, and only there is it needed.
     to.parent().filter(|_| cfg!(unix)).map_or(Ok(()), |folder| File::open(folder)?.sync_all())
 }
