@@ -1,7 +1,7 @@
 //! What an engine waits for, on one thread, in each strate of a season: `-- PLANS.DB`.
 //! `compiler/capi/examples/bench.c` does the same through C.
 
-use seasonc_bench::fastest;
+use seasonc_bench::{FRAME_MS, fastest, report_row};
 use seasonc_runtime::Season;
 use seasonc_runtime::strate::{
     Author, Brush, Capsule, Edit, Edited, Join, Rock, Scenery, Sight, View,
@@ -41,6 +41,7 @@ fn main() {
     println!(
         "| Strate | Collision, ms | Worst | Edit, ms | Worst | View, ms | Triangles | Ray, µs | Sweep, µs |"
     );
+    let mut worst = [0.0_f64; 2];
     for depth in 0..season.strates().count() {
         let rock = Edited::from(season.strates());
         let strate = rock.get(depth).unwrap();
@@ -54,11 +55,9 @@ fn main() {
         let times: Vec<[f64; 2]> = stops.iter().map(best_of_three).collect();
         let [collision, remesh] = [0, 1].map(|work| {
             let times = times.iter().map(|times| times[work]);
-            format!(
-                "{:.1} | {:.1}",
-                times.clone().sum::<f64>() / STOPS as f64,
-                times.fold(0.0, f64::max)
-            )
+            let longest = times.clone().fold(0.0, f64::max);
+            worst[work] = worst[work].max(longest);
+            format!("{:.1} | {longest:.1}", times.sum::<f64>() / STOPS as f64)
         });
 
         let heights = [row.bottom_mm, row.top_mm].map(|height| height as f64 / 1000.0);
@@ -90,4 +89,6 @@ fn main() {
             view * 1e3
         );
     }
+    report_row("collision", worst[0], FRAME_MS, "ms");
+    report_row("edit", worst[1], FRAME_MS, "ms");
 }

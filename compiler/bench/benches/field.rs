@@ -5,8 +5,8 @@ use fidget_core::shape::EzShape;
 use fidget_core::types::Interval;
 use fidget_jit::JitShape;
 use fidget_mesh::{Octree, Settings};
-use seasonc_bench::fastest;
 use seasonc_bench::strates::{CAVE_SIDE, cave, cave_field, in_cave};
+use seasonc_bench::{fastest, report_row};
 use seasonc_runtime::Seed;
 use seasonc_runtime::noise::Fractal;
 use seasonc_runtime::strate::{BRICK, Occupancy, REACH, Scenery, VOXEL, Vec3, View};
@@ -16,9 +16,9 @@ const VOXELS: usize = (CAVE_SIDE / VOXEL) as usize;
 fn main() {
     noise();
     let peer = JitShape::from(cave_tree());
-    for count in [1_000, 1_000_000] {
-        points(&peer, count);
-    }
+    points(&peer, 1_000);
+    let [ours, theirs] = points(&peer, 1_000_000);
+    report_row("points", ours, theirs, "ns");
     occupancy(&peer);
     mesh();
 }
@@ -33,11 +33,19 @@ fn noise() {
     let [xs, ys, zs] = [1, SIDE, SIDE * SIDE]
         .map(|stride| Vec::from_iter((0..count).map(|at| (at / stride % SIDE) as f32)));
     let (fractal, mut values) = (Fractal::new(Seed::new(1), [0.05; 3], 4), vec![0.0; count]);
-    let ours = fastest(20, || fractal.fill(&xs, &ys, &zs, &mut values));
-    let peer = fastest(20, || {
+    let scattered = fastest(40, || fractal.fill(&xs, &ys, &zs, &mut values));
+    let (east, north, heights) = (&xs[..SIDE * SIDE], &ys[..SIDE * SIDE], &xs[..SIDE]);
+    let mut block = vec![0.0; count];
+    let grid = fastest(40, || fractal.fill_columns(east, north, heights, &mut block));
+    assert!(block == values);
+    let peer = fastest(40, || {
         simdnoise::NoiseBuilder::fbm_3d(SIDE, SIDE, SIDE).with_freq(0.05).with_octaves(4).generate()
     });
-    report("Four octaves of noise", "ns", [ours, peer].map(|seconds| seconds * 1e9 / count as f64));
+    let [scattered, grid, peer] = [scattered, grid, peer].map(|time| time * 1e9 / count as f64);
+    report("Four octaves of noise on the peer's grid", "ns", [grid, peer]);
+    report("The same as a list of points in any order", "ns", [scattered, peer]);
+    // The row compares like with like: each fills a grid.
+    report_row("noise", grid, peer, "ns");
 }
 
 /// Negative is air here, as fidget has it.
@@ -56,7 +64,8 @@ fn cave_tree() -> Tree {
     cave().into_iter().map(capsule).reduce(|all, one| all.min(one)).unwrap()
 }
 
-fn points(peer: &JitShape, count: u32) {
+/// Gives the nanoseconds for a point in bulk, ours and the peer's.
+fn points(peer: &JitShape, count: u32) -> [f64; 2] {
     let points: Vec<Vec3> = (0..count).map(|at| in_cave(Seed::new(2).at(at))).collect();
     let [xs, ys, zs] = [0, 1, 2].map(|axis| Vec::from_iter(points.iter().map(|point| point[axis])));
     let (field, mut densities) = (cave_field(), vec![0.0; points.len()]);
@@ -72,13 +81,10 @@ fn points(peer: &JitShape, count: u32) {
             .zip(&densities)
             .all(|(theirs, ours)| (theirs.clamp(-REACH, REACH) + ours).abs() < 0.005)
     );
-    for (how, ours) in [("in bulk", bulk), ("one at a time", single)] {
-        report(
-            &format!("{count} points {how}"),
-            "ns",
-            [ours, theirs].map(|seconds| seconds * 1e9 / f64::from(count)),
-        );
-    }
+    let [bulk, single, theirs] = [bulk, single, theirs].map(|time| time * 1e9 / f64::from(count));
+    report(&format!("{count} points in bulk"), "ns", [bulk, theirs]);
+    report(&format!("{count} points one at a time"), "ns", [single, theirs]);
+    [bulk, theirs]
 }
 
 fn occupancy(peer: &JitShape) {
@@ -104,6 +110,7 @@ fn occupancy(peer: &JitShape) {
     // Plans are rounded to millimetres.
     assert!(our_air.abs_diff(their_air) < our_air / 1000, "{our_air} {their_air}");
     report("Occupancy at 256³", "ms", [ours, theirs].map(|seconds| seconds * 1e3));
+    report_row("occupancy", ours * 1e3, theirs * 1e3, "ms");
 }
 
 /// Counts air as fidget's renderer works: intervals and a shorter tape for each tile, then voxels.
@@ -172,4 +179,5 @@ fn mesh() {
         "ms",
         [ours, theirs].map(|seconds| seconds * 1e3),
     );
+    report_row("mesh", ours * 1e3, theirs * 1e3, "ms");
 }

@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use seasonc_bench::{fastest, strates};
+use seasonc_bench::{fastest, report_row, strates};
 use seasonc_planners::{Stopwatch, strate};
 use seasonc_runtime::strate::{HALF_SIDE, Scenery, Strate, View};
 
@@ -18,6 +18,7 @@ fn main() {
     assert!(compiler.unwrap().success());
     let recipes = strates::recipes();
     println!("| Recipe | Ours, ms | Recast, ms | Ratio | Its triangles | Its polygons |");
+    let mut worst = [0.0, 1.0];
     for recipe in recipes.keys() {
         let mut plans = Vec::new();
         let all = fastest(2, || {
@@ -32,7 +33,11 @@ fn main() {
             "| {recipe} | {ours:.0} | {theirs:.0} | {:.1}× | {count} | {polygons} |",
             theirs / ours
         );
+        if ours / theirs > worst[0] / worst[1] {
+            worst = [ours, theirs];
+        }
     }
+    report_row("strate", worst[0], worst[1], "ms");
 }
 
 /// The planned square in cells of half a metre, which is coarser than collision and spares the peer.

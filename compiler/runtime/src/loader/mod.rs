@@ -49,7 +49,7 @@ pub enum Survey {
 /// Keeps the bodies and chunks that the player is likely to need. Share it between threads.
 #[derive(Debug)]
 pub struct Loader {
-    season: Season,
+    season: Arc<Season>,
     world: World,
     rules: Arc<CityRules>,
     scanner: Scanner,
@@ -88,7 +88,8 @@ struct Chunks {
 
 impl Loader {
     /// Loads the plan `world`. Bodies wait for [`Loader::work`].
-    pub fn new(season: Season, budgets: Budgets) -> Result<Self, Error> {
+    pub fn new(season: impl Into<Arc<Season>>, budgets: Budgets) -> Result<Self, Error> {
+        let season: Arc<Season> = season.into();
         let world = season.world()?;
         let mut agenda = Agenda::default();
         (0..world.bodies.len())
@@ -193,7 +194,7 @@ impl Loader {
         Ok(None)
     }
 
-    /// A chunk: the game's own, else a cached one, else derived now, in some tens of microseconds.
+    /// A chunk: the game's own, else a cached one, else derived now.
     pub fn chunk(&self, city: &City, position: ChunkPos) -> Result<Arc<Chunk>, CityError> {
         let key = (city.settlement().settlement_id.clone(), position);
         {

@@ -1,12 +1,13 @@
 //! The machine's widest vector as a [`Real`].
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
 use super::{Bits, Exact, Real};
 
-/// The widest vector of any level. Batches are padded to a multiple of it.
+/// The widest vector of any level.
 pub(crate) const LANES: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -19,8 +20,18 @@ impl<S: Simd> Lanes<S> {
     pub const WIDTH: usize = S::f32s::LEN;
 
     #[inline(always)]
+    pub fn splat(simd: S, value: f32) -> Self {
+        Self(S::f32s::splat(simd, value))
+    }
+
+    #[inline(always)]
     pub fn load(simd: S, values: &[f32], start: usize) -> Self {
         Self(S::f32s::from_slice(simd, &values[start..start + Self::WIDTH]))
+    }
+
+    #[inline(always)]
+    pub fn load_point(simd: S, [xs, ys, zs]: [&[f32]; 3], start: usize) -> [Self; 3] {
+        [Self::load(simd, xs, start), Self::load(simd, ys, start), Self::load(simd, zs, start)]
     }
 
     #[inline(always)]
@@ -28,11 +39,34 @@ impl<S: Simd> Lanes<S> {
         self.0.store_slice(&mut values[start..start + Self::WIDTH]);
     }
 
-    /// One bit for each lane, set where it is below zero.
+    /// `then` in the lanes where it is at most `limit`, and `otherwise` in the rest.
     #[inline(always)]
-    pub fn negative(self) -> u64 {
-        self.0.simd_lt(0.0).to_bitmask()
+    pub fn if_at_most(self, limit: Self, then: Self, otherwise: Self) -> Self {
+        Self(self.0.simd_le(limit.0).select(then.0, otherwise.0))
     }
+}
+
+/// The width of a level's vectors.
+pub(crate) fn lanes_at(level: Level) -> usize {
+    fn width<S: Simd>(_: S) -> usize {
+        Lanes::<S>::WIDTH
+    }
+    dispatch!(level, simd => width(simd))
+}
+
+/// One bit for each value in some whole vectors, set where it is below zero.
+pub(crate) fn negatives<const WORDS: usize>(values: &[f32]) -> [u64; WORDS] {
+    #[inline(always)]
+    fn words<S: Simd, const WORDS: usize>(simd: S, values: &[f32]) -> [u64; WORDS] {
+        let mut words = [0; WORDS];
+        for (word, values) in words.iter_mut().zip(values.chunks(64)) {
+            for at in (0..values.len()).step_by(Lanes::<S>::WIDTH) {
+                *word |= Lanes::load(simd, values, at).0.simd_lt(0.0).to_bitmask() << at;
+            }
+        }
+        words
+    }
+    dispatch!(Level::new(), simd => words(simd, values))
 }
 
 macro_rules! operators {
@@ -57,7 +91,7 @@ macro_rules! operators {
     )+};
 }
 
-operators!(Add add, Sub sub, Mul mul);
+operators!(Add add, Sub sub, Mul mul, Div div);
 
 impl<S: Simd> Neg for Lanes<S> {
     type Output = Self;
@@ -71,7 +105,7 @@ impl<S: Simd> Neg for Lanes<S> {
 impl<S: Simd> Real for Lanes<S> {
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
-        Self(S::f32s::splat(self.0.token(), value))
+        Self::splat(self.0.token(), value)
     }
 
     #[inline(always)]

@@ -5,11 +5,13 @@
 
 mod interval;
 mod lanes;
+mod pair;
 
 use std::ops::{Add, Mul, Neg, Sub};
 
 pub use interval::Interval;
-pub(crate) use lanes::{LANES, Lanes};
+pub(crate) use lanes::{LANES, Lanes, lanes_at, negatives};
+pub(crate) use pair::Pair;
 
 /// Arithmetic that rounds alike on every machine.
 pub(crate) trait Real:

@@ -78,6 +78,20 @@ impl Season {
         Ok(rows)
     }
 
+    /// One column of the first row of each of some plans, which is quicker than loading them. It is a
+    /// hint that must be checked against a plan that was loaded.
+    pub(crate) fn unverified(
+        &self,
+        table: &str,
+        column: &str,
+        plan_ids: impl Iterator<Item = String>,
+    ) -> Result<Vec<i64>, Error> {
+        let sql = format!("SELECT {column} FROM {table} WHERE plan_id = ?1 AND row_index = 0");
+        let connection = self.connection();
+        let mut statement = connection.prepare_cached(&sql)?;
+        plan_ids.map(|id| Ok(statement.query_row([id], |row| row.get(0))?)).collect()
+    }
+
     /// Refuses a file that holds anything but the listed plans in the standard schema.
     ///
     /// Loading a plan never reads such extras, but another SQLite reader would.

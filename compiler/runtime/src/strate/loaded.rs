@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::proof::{prove_stretch, stretches};
 use super::{
-    Blocks, Bounds, Field, RoutePoint, Shape, Side, StratePlan, Surface, Unproved, Walker, Water,
-    Waters, prove,
+    Blocks, Bounds, Field, RoutePoint, Shape, Side, StratePlan, StrateRow, Surface, Unproved,
+    Walker, Water, Waters, prove,
 };
 use crate::{Error, Season};
 
@@ -63,8 +63,8 @@ impl StratePlan {
     }
 
     /// What a neighbour's seam fades into: all that comes before this strate's own seams.
-    fn land(&self) -> Result<Field, Error> {
-        let mut blocks = self.field.blocks.0.clone();
+    fn land(mut self) -> Result<Field, Error> {
+        let mut blocks = std::mem::take(&mut self.field.blocks.0);
         let seam = blocks.features.iter().position(|one| matches!(one.shape, Shape::Seam { .. }));
         blocks.features.truncate(seam.unwrap_or(usize::MAX));
         self.evaluator(&blocks)
@@ -163,12 +163,17 @@ impl Strate {
 pub struct Strates<'a> {
     season: Option<&'a Season>,
     loaded: Vec<OnceLock<Strate>>,
+    /// The height of each one's bottom. No hash vouches for it until that strate is loaded.
+    bottoms_mm: OnceLock<Vec<i64>>,
 }
 
 impl Season {
     /// The strate at a depth, with the neighbours that it blends into.
     pub fn strate(&self, depth: u32) -> Result<Strate, Error> {
         let mut strate = Strate::alone(self.load(&StratePlan::id(depth))?)?;
+        if strate.plan.strate.depth != depth {
+            return Err(Error::damaged("a strate has another's depth"));
+        }
         for (side, other) in
             [(Side::Above, depth.wrapping_sub(1)), (Side::Below, depth.wrapping_add(1))]
         {
@@ -184,14 +189,17 @@ impl Season {
     /// The descent as one world.
     pub fn strates(&self) -> Strates<'_> {
         let ids = self.manifest().plans.keys().filter(|id| id.starts_with("strate/"));
-        Strates { season: Some(self), loaded: ids.map(|_| OnceLock::new()).collect() }
+        let loaded = ids.map(|_| OnceLock::new()).collect();
+        Strates { season: Some(self), loaded, bottoms_mm: OnceLock::new() }
     }
 }
 
 /// Strates that are in no file, from the top down.
 impl FromIterator<Strate> for Strates<'_> {
     fn from_iter<T: IntoIterator<Item = Strate>>(strates: T) -> Self {
-        Self { season: None, loaded: strates.into_iter().map(OnceLock::from).collect() }
+        let each = |strate: Strate| (strate.plan.strate.bottom_mm, OnceLock::from(strate));
+        let (bottoms_mm, loaded): (Vec<i64>, _) = strates.into_iter().map(each).unzip();
+        Self { season: None, loaded, bottoms_mm: bottoms_mm.into() }
     }
 }
 
@@ -226,16 +234,26 @@ impl Strates<'_> {
 
     /// The strate that holds a height. The first goes on upwards, and the last downwards.
     pub fn at_height(&self, z: f64) -> Result<&Strate, Error> {
-        let (mut first, mut last) = (0, self.count().saturating_sub(1));
-        while first < last {
-            let middle = first.midpoint(last);
-            if z * 1000.0 >= self.get(middle)?.plan.strate.bottom_mm as f64 {
-                last = middle;
-            } else {
-                first = middle + 1;
-            }
+        let bottoms = self.bottoms_mm()?;
+        let upper = &bottoms[..bottoms.len().saturating_sub(1)];
+        let depth = upper.partition_point(|bottom| z * 1000.0 < *bottom as f64);
+        let strate = self.get(depth as u32)?;
+        let StrateRow { top_mm, bottom_mm, .. } = strate.plan.strate;
+        if bottom_mm != bottoms[depth] || depth > 0 && top_mm != bottoms[depth - 1] {
+            return Err(Error::damaged("its strates do not lie on one another"));
         }
-        self.get(first)
+        Ok(strate)
+    }
+
+    #[inline]
+    fn bottoms_mm(&self) -> Result<&[i64], Error> {
+        if let Some(bottoms) = self.bottoms_mm.get() {
+            return Ok(bottoms);
+        }
+        let ids = (0..self.count()).map(StratePlan::id);
+        let read = |season: &Season| season.unverified("strates", "bottom_mm", ids);
+        let bottoms = self.season.map_or(Ok(Vec::new()), read)?;
+        Ok(self.bottoms_mm.get_or_init(|| bottoms))
     }
 
     /// About the distance to the rock, up to 3 m. Negative is rock.
@@ -247,11 +265,7 @@ impl Strates<'_> {
     pub fn densities(&self, points: &[[f64; 3]]) -> Result<Vec<f32>, Error> {
         let mut members = vec![Vec::new(); self.loaded.len()];
         for (at, point) in points.iter().enumerate() {
-            let depth = self.at_height(point[2])?.plan.strate.depth as usize;
-            members
-                .get_mut(depth)
-                .ok_or_else(|| Error::damaged("a strate has another's depth"))?
-                .push(at);
+            members[self.at_height(point[2])?.plan.strate.depth as usize].push(at);
         }
         let mut densities = vec![0.0; points.len()];
         for (depth, members) in (0..).zip(members).filter(|(_, members)| !members.is_empty()) {

@@ -2,19 +2,24 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use glam::Vec3;
 
 use super::channel::{Channel, GIVEN, SLOTS, Slot};
-use super::domain::{Mover, warp};
-use super::solid::Solid;
-use super::step::Step;
+use super::domain::Mover;
+use super::loops::{apply, claim, displace};
 use super::tape::Tape;
-use super::{Field, REACH};
-use crate::real::{LANES, Lanes};
+use super::{Field, RANGE, REACH};
+use crate::noise::Fractal;
+use crate::real::{LANES, Real, lanes_at};
+use crate::strate::Side;
 
 /// The most points in a batch: 9³, in whole vectors. Its channels stay in the first-level cache.
 pub(in crate::strate) const BATCH: usize = 736;
+/// The most points whose slopes one batch finds.
+pub(in crate::strate) const NUDGED: usize = BATCH / 4 / LANES * LANES;
+/// The longest side of a grid.
+const SIDE: usize = 9;
 
 thread_local! {
     /// The memory of batches that have ended. Getting it anew costs as much as a hundred points.
@@ -29,6 +34,23 @@ pub(in crate::strate) struct Batch<'a> {
     known: u64,
     /// The number of points, rounded up to whole vectors.
     length: usize,
+    /// The points in a vector.
+    width: usize,
+    layout: Layout,
+}
+
+/// What is known of how the points lie, which spares most of the work on noise.
+#[derive(Clone, Copy)]
+enum Layout {
+    Scattered,
+    /// A cube of `side`³, a level layer at a time.
+    Grid {
+        side: usize,
+    },
+    /// Four runs: some points, and the same a `step` farther along x, y and z.
+    Nudged {
+        step: f32,
+    },
 }
 
 impl Drop for Batch<'_> {
@@ -44,7 +66,8 @@ impl<'a> Batch<'a> {
             |slot| vec![0.0; BATCH * usize::from(slot == SLOTS || GIVEN >> slot & 1 == 1)];
         let spare = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten();
         let channels = spare.unwrap_or_else(|| (0..=SLOTS).map(channel).collect());
-        Self { field, channels, known: GIVEN, length: 0 }
+        let (width, layout) = (lanes_at(field.level), Layout::Scattered);
+        Self { field, channels, known: GIVEN, length: 0, width, layout }
     }
 
     /// Where the caller puts the points' coordinates.
@@ -56,86 +79,93 @@ impl<'a> Batch<'a> {
 
     /// The field at the first `count` points, which lie in the tape's box. A zero has either sign.
     pub fn run(&mut self, tape: &Tape, count: usize) -> &[f32] {
-        let level = self.field.level;
-        self.each_step(tape, count, |_, step, reads, densities| {
-            dispatch!(level, simd => apply(simd, step, reads, densities));
-        });
-        &self.channels[SLOTS][..count]
+        self.begin(Layout::Scattered, count);
+        &self.evaluate(tape, &mut [])[..count]
     }
 
-    /// The feature that makes the surface at each of the first `count` points, which lie on it.
-    pub fn features(&mut self, tape: &Tape, count: usize) -> Vec<Option<u16>> {
-        let (level, mut features) = (self.field.level, vec![None; count]);
-        let (mut before, mut distances) = ([0.0; BATCH], [0.0; BATCH]);
-        self.each_step(tape, count, |id, step, reads, densities| {
-            before[..densities.len()].copy_from_slice(densities);
-            dispatch!(level, simd => measure(simd, step, reads, densities, &mut distances));
-            for ((feature, before), distance) in features.iter_mut().zip(&before).zip(&distances) {
-                if *distance < REACH && step.claims(*before, *distance) {
-                    *feature = Some(id);
-                }
-            }
-        });
-        features
+    /// Like [`Batch::run`], where these coordinates along x, y and z cross. x runs fastest.
+    pub fn run_grid<const N: usize>(&mut self, tape: &Tape, [xs, ys, zs]: [[f32; N]; 3]) -> &[f32] {
+        const { assert!(N <= SIDE) };
+        let [east, north, up] = self.axes().map(|axis| &mut axis.as_chunks_mut::<N>().0[..N * N]);
+        for row in 0..N * N {
+            (east[row], north[row], up[row]) = (xs, [ys[row % N]; N], [zs[row / N]; N]);
+        }
+        self.begin(Layout::Grid { side: N }, N * N * N);
+        &self.evaluate(tape, &mut [])[..N * N * N]
     }
 
-    /// Gives `work` each step with its id, the channels that it reads, and the field so far.
-    #[inline(always)]
-    fn each_step(
+    /// The field at the first `count` points, and nearly that at a short `step` along x, y and z.
+    /// Where a feature makes the surface at a point, its id is written to `features`, if given.
+    pub fn run_nudged(
         &mut self,
         tape: &Tape,
         count: usize,
-        mut work: impl FnMut(u16, &Step, [&[f32]; 6], &mut [f32]),
-    ) {
-        (self.known, self.length) = (GIVEN, count.next_multiple_of(LANES));
+        step: f32,
+        features: Option<&mut [f32; NUDGED]>,
+    ) -> [&[f32]; 4] {
+        self.begin(Layout::Nudged { step }, count);
+        let run = self.length;
+        self.length *= 4;
+        for (axis, coordinates) in self.axes().into_iter().enumerate() {
+            (1..4).for_each(|copy| coordinates.copy_within(..run, copy * run));
+            coordinates[(axis + 1) * run..][..run].iter_mut().for_each(|at| *at += step);
+        }
+        let densities = self.evaluate(tape, features.map_or(&mut [], |ids| &mut ids[..run]));
+        [0, 1, 2, 3].map(|copy| &densities[copy * run..][..count])
+    }
+
+    fn begin(&mut self, layout: Layout, count: usize) {
+        // A width is a power of two.
+        (self.layout, self.length) = (layout, (count + self.width - 1) & !(self.width - 1));
         for axis in &mut self.channels[..3] {
             let first = axis[0];
             axis[count..self.length].fill(first);
         }
-        self.channels[SLOTS][..self.length].fill(tape.start);
+    }
+
+    /// Finds the features of as many points as `features` has room for.
+    fn evaluate(&mut self, tape: &Tape, features: &mut [f32]) -> &[f32] {
+        let (level, claimed) = (self.field.level, features.len());
+        // A vector past the end may be worked on too, and is never read.
+        let end = self.length + ((self.length - claimed) & self.width);
+        self.known = GIVEN;
+        self.channels[SLOTS][..end].fill(tape.start);
         for &id in &tape.steps {
             let step = &self.field.steps[usize::from(id)];
+            while let Some(slot) = Slot::first_of(step.reads & !self.known) {
+                self.work_out(slot, tape);
+            }
             let ([x, y, z], [first, second]) = (step.position, step.inputs);
             let slots = [x, y, z, first, second, step.noise];
-            while let Some(slot) = Slot::first_of(step.reads & !self.known) {
-                self.work_out(slot);
-            }
             let (channels, densities) = self.channels.split_at_mut(SLOTS);
-            let reads = slots.map(|slot| &channels[slot.index()][..self.length]);
-            work(id, step, reads, &mut densities[0][..self.length]);
+            let (head, tail) = densities[0][..end].split_at_mut(claimed);
+            let reads = |from: usize| {
+                let mut reads = [&[][..]; 6];
+                for (read, slot) in reads.iter_mut().zip(&slots) {
+                    *read = &channels[slot.index()][from..];
+                }
+                reads
+            };
+            if claimed > 0 {
+                let reads = reads(0);
+                dispatch!(level, simd => claim(simd, id, step, reads, head, features));
+            }
+            let reads = reads(claimed);
+            dispatch!(level, simd => apply(simd, step, reads, tail));
         }
+        &self.channels[SLOTS][..self.length]
     }
 
-    #[inline]
-    fn require(&mut self, slot: Slot) {
-        if self.known & slot.bit() == 0 {
-            self.work_out(slot);
-        }
-    }
-
-    fn work_out(&mut self, slot: Slot) {
+    fn work_out(&mut self, slot: Slot, tape: &Tape) {
         let field = self.field;
         match slot.channel() {
             Channel::Axis(_) | Channel::Zero => {}
-            Channel::Height | Channel::Crag => {
-                self.write(Channel::Height, |batch, [heights, crags]| {
-                    let Some(terrain) = &field.terrain else { return };
-                    let ([xs, ys, _], mut reader) = (batch.position(), terrain.reader());
-                    for at in 0..batch.length {
-                        [heights[at], crags[at]] = reader.at(xs[at], ys[at]);
-                    }
-                })
+            Channel::Height | Channel::Crag => self.write(Channel::Height, Self::ground),
+            channel @ Channel::Beyond(side) => {
+                self.write(channel, |batch, [densities]| batch.beyond(side, tape, densities));
             }
-            channel @ Channel::Beyond(side) => self.write(channel, |batch, [densities]| {
-                let Some(other) = &field.neighbours[side as usize] else {
-                    return densities.fill(-REACH);
-                };
-                let [xs, ys, zs] = batch.position();
-                let point = |at: usize| Vec3::new(xs[at], ys[at], zs[at]) + other.shift;
-                other.field.densities(&Vec::from_iter((0..batch.length).map(point)), densities);
-            }),
             channel @ Channel::Noise(noise) => self.write(channel, |batch, [values]| {
-                field.noises[usize::from(noise)].fill_at(field.level, batch.position(), values);
+                batch.noise(&field.noises[usize::from(noise)], values);
             }),
             Channel::Moved(domain, _) => {
                 let mover = &field.movers[usize::from(domain)];
@@ -143,13 +173,67 @@ impl<'a> Batch<'a> {
                     Mover::Warp { noises, .. } => *noises,
                     Mover::Lattice(_) => [Channel::Zero.slot(); 2],
                 };
-                noises.into_iter().for_each(|slot| self.require(slot));
+                for slot in noises {
+                    if self.known & slot.bit() == 0 {
+                        self.work_out(slot, tape);
+                    }
+                }
                 self.write(Channel::Moved(domain, 0), |batch, moved| {
                     let (axes, push) = (batch.position(), noises.map(|slot| batch.read(slot)));
                     dispatch!(field.level, simd => displace(simd, mover, axes, push, moved));
                 });
             }
         }
+    }
+
+    fn ground(&self, [heights, crags]: [&mut [f32]; 2]) {
+        let Some(terrain) = &self.field.terrain else { return };
+        let ([xs, ys, _], mut reader) = (self.position(), terrain.reader());
+        let (places, layers) = match self.layout {
+            Layout::Grid { side } => (side * side, side),
+            _ => (self.length, 1),
+        };
+        for at in 0..places {
+            [heights[at], crags[at]] = reader.at(xs[at], ys[at]);
+        }
+        for layer in 1..layers {
+            heights.copy_within(..places, layer * places);
+            crags.copy_within(..places, layer * places);
+        }
+    }
+
+    fn noise(&self, noise: &Fractal, values: &mut [f32]) {
+        let (level, [xs, ys, zs]) = (self.field.level, self.position());
+        match self.layout {
+            Layout::Grid { side } if side * side >= LANES => {
+                let places = side * side;
+                let heights: [f32; SIDE] = std::array::from_fn(|at| zs[at.min(side - 1) * places]);
+                let axes = [&xs[..places], &ys[..places], &heights[..side]];
+                noise.fill_columns_at(level, axes, &mut values[..places * side]);
+            }
+            Layout::Nudged { step } => noise.fill_nudged(level, [xs, ys, zs], step, values),
+            _ => noise.fill_at(level, [xs, ys, zs], values),
+        }
+    }
+
+    fn beyond(&self, side: Side, tape: &Tape, densities: &mut [f32]) {
+        let Some(other) = &self.field.neighbours[side as usize] else {
+            return densities.fill(-REACH);
+        };
+        let Some(tape) = &tape.beyond[side as usize] else {
+            let [xs, ys, zs] = self.position();
+            let point = |at: usize| Vec3::new(xs[at], ys[at], zs[at]) + other.shift;
+            return other.field.densities(&Vec::from_iter((0..self.length).map(point)), densities);
+        };
+        let mut batch = Batch::new(&other.field);
+        (batch.layout, batch.length) = (self.layout, self.length);
+        for (axis, (own, given)) in batch.axes().into_iter().zip(self.position()).enumerate() {
+            let shift = other.shift[axis];
+            own.iter_mut()
+                .zip(given)
+                .for_each(|(own, at)| *own = (at + shift).within(-RANGE, RANGE));
+        }
+        densities.copy_from_slice(batch.evaluate(tape, &mut []));
     }
 
     fn read(&self, slot: Slot) -> &[f32] {
@@ -170,84 +254,6 @@ impl<'a> Batch<'a> {
         for (slot, values) in (first..).zip(taken) {
             self.channels[slot] = values;
             self.known |= 1 << slot;
-        }
-    }
-}
-
-/// Each kind of solid gets its own loop, which then has no jump and loads only what it reads.
-#[inline(always)]
-fn apply<S: Simd>(simd: S, step: &Step, reads: [&[f32]; 6], densities: &mut [f32]) {
-    macro_rules! by_kind {
-        ($($kind:ident),+) => {
-            match step.solid {
-                $(solid @ Solid::$kind { .. } => apply_solid(simd, &Step { solid, ..*step }, reads, densities),)+
-                _ => apply_solid(simd, step, reads, densities),
-            }
-        };
-    }
-    by_kind!(Capsule, Blob, Block, Column, Crystal, Way)
-}
-
-#[inline(always)]
-fn apply_solid<S: Simd>(simd: S, step: &Step, reads: [&[f32]; 6], densities: &mut [f32]) {
-    let (length, width) = (densities.len(), Lanes::<S>::WIDTH);
-    let reads = reads.map(|channel| &channel[..length]);
-    let mut at = 0;
-    while at + width <= length {
-        let [x, y, z, first, second, noise, before] = load(simd, reads, densities, at);
-        step.apply(before, [x, y, z], [first, second], noise).store(densities, at);
-        at += width;
-    }
-}
-
-/// Like [`apply`], and keeps the step's own distances.
-#[inline(always)]
-fn measure<S: Simd>(
-    simd: S,
-    step: &Step,
-    reads: [&[f32]; 6],
-    densities: &mut [f32],
-    distances: &mut [f32],
-) {
-    for at in (0..densities.len()).step_by(Lanes::<S>::WIDTH) {
-        let [x, y, z, first, second, noise, before] = load(simd, reads, densities, at);
-        let distance =
-            step.roughen(step.solid.distance([x, y, z], [first, second]), [first, second], noise);
-        distance.store(distances, at);
-        step.merged(before, distance, first).store(densities, at);
-    }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, reads: [&[f32]; 6], densities: &[f32], at: usize) -> [Lanes<S>; 7] {
-    let mut read = [Lanes::load(simd, densities, at); 7];
-    for (lanes, channel) in read.iter_mut().zip(reads) {
-        *lanes = Lanes::load(simd, channel, at);
-    }
-    read
-}
-
-#[inline(always)]
-fn displace<S: Simd>(
-    simd: S,
-    mover: &Mover,
-    [xs, ys, zs]: [&[f32]; 3],
-    push: [&[f32]; 2],
-    mut moved: [&mut [f32]; 3],
-) {
-    for at in (0..xs.len()).step_by(Lanes::<S>::WIDTH) {
-        let point =
-            [Lanes::load(simd, xs, at), Lanes::load(simd, ys, at), Lanes::load(simd, zs, at)];
-        let point = match mover {
-            Mover::Warp { reach, .. } => warp(
-                point,
-                [Lanes::load(simd, push[0], at), Lanes::load(simd, push[1], at)],
-                *reach,
-            ),
-            Mover::Lattice(cells) => cells.local(point),
-        };
-        for (lanes, channel) in point.into_iter().zip(&mut moved) {
-            lanes.store(channel, at);
         }
     }
 }

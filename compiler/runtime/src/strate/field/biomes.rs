@@ -1,6 +1,6 @@
 //! What a heightfield's nodes are made from: biomes on warped Voronoi cells, and level pads.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use crate::noise::Fractal;
 use crate::real::Real;
@@ -16,6 +16,14 @@ pub(super) struct Node {
     pub crag: f32,
     /// The one with the most weight.
     pub biome: u8,
+}
+
+/// The sites of a cell and of the eight round it.
+struct Sites {
+    cell: [f32; 2],
+    xs: [f32; 9],
+    ys: [f32; 9],
+    biomes: [usize; 9],
 }
 
 pub(super) struct Land {
@@ -65,76 +73,96 @@ impl Land {
     pub fn nodes(&self, corner: [i32; 2], side: usize) -> Vec<Node> {
         // A margin of one node gives the slopes at the edge.
         let wide = side + 2;
-        let coordinate = |axis: usize, at: usize| (corner[axis] - 1 + at as i32) as f32;
-        let xs: Vec<f32> = (0..wide * wide).map(|at| coordinate(0, at % wide)).collect();
-        let ys: Vec<f32> = (0..wide * wide).map(|at| coordinate(1, at / wide)).collect();
-        let (heights, biomes) = self.heights(&xs, &ys);
-        let node = |at: usize| {
-            let at = (at / side + 1) * wide + at % side + 1;
-            let rise = Vec2::new(
-                heights[at + 1] - heights[at - 1],
-                heights[at + wide] - heights[at - wide],
-            );
-            let crag = (rise.length() * 0.5 - 0.55).clamp(0.0, 1.0);
-            Node { height: heights[at], crag, biome: biomes[at] }
-        };
-        (0..side * side).map(node).collect()
+        let [xs, ys] =
+            corner.map(|first| Vec::from_iter((0..wide).map(|at| (first - 1 + at as i32) as f32)));
+        let ((heights, biomes), mut nodes) =
+            (self.heights(&xs, &ys), Vec::with_capacity(side * side));
+        for row in 1..=side {
+            nodes.extend((row * wide + 1..=row * wide + side).map(|at| {
+                let east = heights[at + 1] - heights[at - 1];
+                let rise = Vec2::new(east, heights[at + wide] - heights[at - wide]);
+                let crag = (rise.length() * 0.5 - 0.55).clamp(0.0, 1.0);
+                Node { height: heights[at], crag, biome: biomes[at] }
+            }));
+        }
+        nodes
     }
 
+    /// The height and the biome where some coordinates cross, row by row.
     fn heights(&self, xs: &[f32], ys: &[f32]) -> (Vec<f32>, Vec<u8>) {
+        let count = xs.len() * ys.len();
         let fill = |noise: &Fractal| {
-            let mut values = vec![0.0; xs.len()];
-            noise.fill(xs, ys, xs, &mut values);
+            let mut values = vec![0.0; count];
+            noise.fill_rows(xs, ys, &mut values);
             values
         };
-        let pushes = self.warps.each_ref().map(fill);
-        let mut shapes = vec![None; self.shapes.len()];
-        let mut sites = None;
-        let each = |at: usize| {
-            let point = Vec2::new(xs[at], ys[at]);
+        let (pushes, mut shapes) = (self.warps.each_ref().map(fill), vec![None; self.shapes.len()]);
+        let pads = self.pads_between([0, xs.len() - 1].map(|at| Vec2::new(xs[at], ys[at])));
+        let (mut heights, mut biomes) = (vec![0.0; count], vec![0; count]);
+        let mut sites = self.sites_round([0.0; 2]);
+        let points = ys.iter().flat_map(|y| xs.iter().map(|x| Vec2::new(*x, *y)));
+        for (at, point) in points.enumerate() {
             let warped = point + Vec2::new(pushes[0][at], pushes[1][at]) * 45.0;
-            let cell = (warped / self.cell).to_array().map(|axis| Real::floor(axis) as i32);
-            sites.take_if(|(last, _)| *last != cell);
-            let (_, sites) = sites.get_or_insert_with(|| (cell, self.sites_round(cell)));
-            let distances = sites.map(|(site, _)| site.distance(warped));
-            let nearest = distances.into_iter().fold(f32::INFINITY, f32::lesser);
-            let (mut sum, mut total, mut strongest) = (0.0, 0.0, 0);
-            for (distance, (_, biome)) in distances.into_iter().zip(*sites) {
-                if distance - nearest < BLEND_METRES {
-                    let weight = smooth(1.0 - (distance - nearest) / BLEND_METRES);
+            let cell = (warped / self.cell).to_array().map(Real::floor);
+            if cell != sites.cell {
+                sites = self.sites_round(cell);
+            }
+            let squares: [f32; 9] = std::array::from_fn(|at| {
+                Vec2::new(sites.xs[at], sites.ys[at]).distance_squared(warped)
+            });
+            let nearest = squares.into_iter().fold(f32::INFINITY, f32::lesser).sqrt();
+            let (mut sum, mut total, reach) = (0.0, 0.0, (nearest + BLEND_METRES).square() * 1.001);
+            for (square, &biome) in
+                squares.iter().zip(&sites.biomes).filter(|(at, _)| **at <= reach)
+            {
+                let farther = square.sqrt() - nearest;
+                if farther < BLEND_METRES {
+                    let weight = smooth(1.0 - farther / BLEND_METRES);
                     let [hills, crests] = shapes[biome]
                         .get_or_insert_with(|| self.shapes[biome].each_ref().map(fill));
                     sum +=
                         weight * biome_height(&self.terrain.biomes[biome], hills[at], crests[at]);
                     total += weight;
-                    strongest = if distance == nearest { biome as u8 } else { strongest };
+                    biomes[at] = if farther == 0.0 { biome as u8 } else { biomes[at] };
                 }
             }
-            (self.padded(point, sum / total), strongest)
-        };
-        (0..xs.len()).map(each).unzip()
+            heights[at] = padded(&pads, point, sum / total);
+        }
+        (heights, biomes)
     }
 
-    /// The sites of a cell and the eight round it, with their biomes.
-    fn sites_round(&self, [column, row]: [i32; 2]) -> [(Vec2, usize); 9] {
-        std::array::from_fn(|at| {
-            let (column, row) = (column + at as i32 % 3 - 1, row + at as i32 / 3 - 1);
+    fn sites_round(&self, cell: [f32; 2]) -> Sites {
+        let mut sites = Sites { cell, xs: [0.0; 9], ys: [0.0; 9], biomes: [0; 9] };
+        for at in 0..9 {
+            let (column, row) =
+                (cell[0] as i32 + at as i32 % 3 - 1, cell[1] as i32 + at as i32 / 3 - 1);
             let seed = self.terrain.seed.at(column).at(row);
             let offset = [0, 1].map(|axis| seed.at(axis).uniform(0.3, 0.7) as f32);
+            let site = (Vec2::new(column as f32, row as f32) + Vec2::from(offset)) * self.cell;
             // Dealt in turn, so that the four cells that meet in the middle differ.
             let biome = (column + 2 * row).rem_euclid(self.shapes.len() as i32) as usize;
-            ((Vec2::new(column as f32, row as f32) + Vec2::from(offset)) * self.cell, biome)
-        })
+            (sites.xs[at], sites.ys[at], sites.biomes[at]) = (site.x, site.y, biome);
+        }
+        sites
     }
 
-    fn padded(&self, point: Vec2, height: f32) -> f32 {
-        self.terrain.pads.iter().fold(height, |height, pad| {
-            let (centre, radius) = (pad.centre.get(), pad.radius.get().max(1.0));
-            let share =
-                smooth((1.5 - centre.truncate().distance(point) / radius * 0.5).clamp(0.0, 1.0));
-            height + (centre.z - height) * share
-        })
+    /// The middles and radii of the pads that reach into a rectangle.
+    fn pads_between(&self, [min, max]: [Vec2; 2]) -> Vec<(Vec3, f32)> {
+        let pads =
+            self.terrain.pads.iter().map(|pad| (pad.centre.get(), pad.radius.get().max(1.0)));
+        let reaches = |(centre, radius): &(Vec3, f32)| {
+            centre.truncate().clamp(min, max).distance(centre.truncate()) < radius * 3.01
+        };
+        pads.filter(reaches).collect()
     }
+}
+
+fn padded(pads: &[(Vec3, f32)], point: Vec2, height: f32) -> f32 {
+    pads.iter().fold(height, |height, (centre, radius)| {
+        let share =
+            smooth((1.5 - centre.truncate().distance(point) / radius * 0.5).clamp(0.0, 1.0));
+        height + (centre.z - height) * share
+    })
 }
 
 fn biome_height(biome: &Biome, hills: f32, crests: f32) -> f32 {

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use fearless_simd::dispatch;
 use glam::Vec3;
 
 use super::batch::{BATCH, Batch};
 use super::index::Cell;
 use super::tape::Tape;
-use super::{BRICK_METRES, Field, in_range};
-use crate::real::Real;
+use super::{BRICK_METRES, Field, RANGE, in_range};
+use crate::real::{Interval, Real};
 use crate::strate::Bounds;
 
 /// So many points and their groups stay in the second-level cache.
@@ -29,8 +30,9 @@ impl Field {
         for (points, densities) in
             points.chunks(GROUPED_AT_ONCE).zip(densities.chunks_mut(GROUPED_AT_ONCE))
         {
-            let cells = points.iter().map(|point| self.index.cell(in_range(*point)));
-            let (groups, order) = grouped(cells.collect());
+            let mut cells = vec![0; points.len()];
+            dispatch!(self.level, _simd => self.find_cells(points, &mut cells));
+            let (groups, order) = grouped(cells);
             let mut start = 0;
             for (cell, end) in groups {
                 for members in order[start..end].chunks(BATCH) {
@@ -38,6 +40,14 @@ impl Field {
                 }
                 start = end;
             }
+        }
+    }
+
+    /// The compiler makes vectors of this.
+    #[inline(always)]
+    fn find_cells(&self, points: &[Vec3], cells: &mut [Cell]) {
+        for (cell, point) in cells.iter_mut().zip(points) {
+            *cell = self.index.cell(in_range(*point));
         }
     }
 
@@ -59,15 +69,23 @@ impl Field {
         }
         let [xs, ys, zs] = batch.axes().map(|axis| &mut axis[..count]);
         for (lane, at) in members.clone().enumerate() {
-            [xs[lane], ys[lane], zs[lane]] = in_range(points[at]).to_array();
+            [xs[lane], ys[lane], zs[lane]] = points[at].to_array();
+        }
+        for axis in [&mut *xs, &mut *ys, &mut *zs] {
+            axis.iter_mut().for_each(|at| *at = at.within(-RANGE, RANGE));
         }
         let mut tape = Cow::Borrowed(tape);
         if count >= FEWEST_TO_CULL && tape.steps.len() > 3 {
-            let ends = |pick: fn(f32, f32) -> f32| {
-                Vec3::from([&xs, &ys, &zs].map(|axis| extreme(axis, pick)))
+            let bounds = |count: usize| {
+                let [x, y, z] = [&xs, &ys, &zs].map(|axis| hull(&axis[..count]));
+                Bounds {
+                    min: Vec3::new(x.low, y.low, z.low),
+                    max: Vec3::new(x.high, y.high, z.high),
+                }
             };
-            let area = Bounds { min: ends(Real::lesser), max: ends(Real::greater) };
-            if area.size().element_sum() < BRICK_METRES * 1.5 {
+            let is_small = |area: &Bounds| area.size().element_sum() < BRICK_METRES * 1.5;
+            // A few of its points show that a group is too wide.
+            if let Some(area) = is_small(&bounds(8)).then(|| bounds(count)).filter(is_small) {
                 tape = Cow::Owned(self.narrow(&tape, area));
             }
         }
@@ -75,34 +93,34 @@ impl Field {
     }
 }
 
-/// In eight runs, which the compiler makes vectors of.
-#[inline(always)]
-fn extreme(values: &[f32], pick: fn(f32, f32) -> f32) -> f32 {
-    let (eights, rest) = values.as_chunks::<8>();
-    let runs = eights
-        .iter()
-        .fold([values[0]; 8], |runs, next| std::array::from_fn(|at| pick(runs[at], next[at])));
-    runs.iter().chain(rest).copied().fold(values[0], pick)
+fn hull(values: &[f32]) -> Interval {
+    values.iter().copied().map(Interval::exactly).fold(Interval::EMPTY, Interval::hull)
 }
 
 /// A counting sort through a hash table. Gives each cell with the end of its run, and the positions
 /// in runs.
 fn grouped(mut cells: Vec<Cell>) -> (Vec<(Cell, usize)>, Vec<u16>) {
     const FREE: u16 = u16::MAX;
-    let mut table = vec![FREE; (cells.len() * 2).next_power_of_two()];
-    let (mut groups, mask) = (Vec::<(Cell, usize)>::with_capacity(64), table.len() - 1);
+    let mut table = vec![FREE; (cells.len() * 2).next_power_of_two().max(2)];
+    let (shift, mask) = (32 - table.len().ilog2(), table.len() - 1);
+    let mut groups = Vec::<(Cell, usize)>::with_capacity(64);
     for cell in &mut cells {
-        let mut slot = (cell.wrapping_mul(0x9e37_79b1) >> 16) as usize & mask;
-        while groups.get(usize::from(table[slot])).is_some_and(|(other, _)| other != cell) {
-            slot = (slot + 1) & mask;
-        }
-        if table[slot] == FREE {
-            table[slot] = groups.len() as u16;
-            groups.push((*cell, 0));
-        }
+        let mut slot = (cell.wrapping_mul(0x9e37_79b1) >> shift) as usize;
         // From here on it holds the group's number.
-        *cell = table[slot].into();
-        groups[*cell as usize].1 += 1;
+        *cell = loop {
+            let group = table[slot];
+            match groups.get_mut(usize::from(group)) {
+                Some((other, count)) if other == cell => {
+                    *count += 1;
+                    break group.into();
+                }
+                Some(_) => slot = (slot + 1) & mask,
+                None => {
+                    table[slot] = groups.len() as u16;
+                    groups.push((*cell, 0));
+                }
+            }
+        };
     }
     groups.iter_mut().fold(0, |start, (_, count)| start + std::mem::replace(count, start));
     let mut order = vec![0; cells.len()];

@@ -6,7 +6,7 @@ use super::domain::{Cells, Mover, warp};
 use super::step::Step;
 use super::{Field, REACH};
 use crate::real::{Interval, Real};
-use crate::strate::{Bounds, Side};
+use crate::strate::Side;
 
 /// The most noise channels that a field may have.
 pub const MAX_NOISES: usize = 24;
@@ -66,6 +66,12 @@ impl Slot {
     #[inline]
     pub fn bit(self) -> u64 {
         1 << self.index()
+    }
+
+    /// The neighbour whose field it holds.
+    #[inline]
+    pub fn side(self) -> Option<Side> {
+        [Side::Above, Side::Below].into_iter().find(|side| Channel::Beyond(*side).slot() == self)
     }
 
     pub fn channel(self) -> Channel {
@@ -155,7 +161,7 @@ impl<'a, R: Source> Channels<'a, R> {
         }
     }
 
-    fn write(&mut self, first: Channel, values: &[R]) {
+    pub fn write(&mut self, first: Channel, values: &[R]) {
         for (slot, value) in (first.slot().index()..).zip(values) {
             self.values[slot] = *value;
             self.known |= 1 << slot;
@@ -191,12 +197,10 @@ impl Source for Interval {
         field.terrain.as_ref().map_or([Self::default(); 2], |terrain| terrain.range(x, y))
     }
 
-    /// A neighbour that is not given may be anything, so what is proved here holds beside any.
-    fn beyond(field: &Field, side: Side, at: [Self; 3]) -> Self {
-        let Some(other) = &field.neighbours[side as usize] else { return Self::new(-REACH, REACH) };
-        let (min, max) =
-            (Vec3::from(at.map(|axis| axis.low)), Vec3::from(at.map(|axis| axis.high)));
-        other.field.range(Bounds { min: min + other.shift, max: max + other.shift })
+    /// Culling writes the bounds of a neighbour that is given. Any other may be anything, so what is
+    /// proved here holds beside all.
+    fn beyond(_: &Field, _: Side, _: [Self; 3]) -> Self {
+        Self::new(-REACH, REACH)
     }
 
     fn in_cell(cells: &Cells, at: [Self; 3]) -> [Self; 3] {

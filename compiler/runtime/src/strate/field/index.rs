@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::step::Step;
 use super::tape::Tape;
 use super::{BRICK_METRES, Field};
+use crate::real::{Bits, Exact};
 use crate::strate::Bounds;
 
 /// Bricks along a region's side.
@@ -89,17 +90,24 @@ impl Index {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, point: Vec3) -> Cell {
-        let bricks = (point - self.area.min) * (1.0 / BRICK_METRES);
-        let [x, y, z] = bricks.to_array().map(|axis| axis as u32);
-        let [columns, rows, layers] = self.counts;
+        let [x, y, z] = self.halves(point);
+        let (x, y, z, [columns, rows, layers]) = (x / 2, y / 2, z / 2, self.counts);
         let (column, row, layer) = (x / SPLIT, y / SPLIT, z / SPLIT);
-        if bricks.min_element() < 0.0 || column >= columns || row >= rows || layer >= layers {
-            return OUTSIDE;
-        }
+        let is_inside = (column < columns) & (row < rows) & (layer < layers);
         let brick = (z % SPLIT * SPLIT + y % SPLIT) * SPLIT + x % SPLIT;
-        ((layer * rows + row) * columns + column) * BRICKS_IN_REGION + brick
+        let region = layer.times(rows).plus(row).times(columns).plus(column);
+        if is_inside { region.times(BRICKS_IN_REGION) + brick } else { OUTSIDE }
+    }
+
+    /// Half bricks from its least corner. A point on a border may be given either side, and one
+    /// before that corner wraps round.
+    #[inline(always)]
+    fn halves(&self, point: Vec3) -> [u32; 3] {
+        let Vec3 { x, y, z } = (point - self.area.min) * (2.0 / BRICK_METRES) - 0.5;
+        let nearest = |axis: f32| axis.whole_bits().wrapping_sub(0.0.whole_bits());
+        [nearest(x), nearest(y), nearest(z)]
     }
 
     fn region_bounds(&self, cell: Cell) -> Bounds {
@@ -133,8 +141,7 @@ impl Field {
         if tape.steps.len() <= 2 {
             return tape;
         }
-        let halves = (point - self.index.area.min) * (2.0 / BRICK_METRES);
-        let place = halves.to_array().map(|axis| axis as u32 % 2);
+        let place = self.index.halves(point).map(|axis| axis % 2);
         let area = || cube(self.index.brick_bounds(cell).min, place, BRICK_METRES / 2.0);
         eighths.get_or_init(Box::default)[(place[0] + place[1] * 2 + place[2] * 4) as usize]
             .get_or_init(|| self.narrow(tape, area().grown(OVERLAP)))

@@ -11,6 +11,7 @@ mod domain;
 mod edits;
 mod heightfield;
 mod index;
+mod loops;
 mod solid;
 mod step;
 mod surface;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use glam::Vec3;
 
-pub(super) use self::batch::{BATCH, Batch};
+pub(super) use self::batch::{BATCH, Batch, NUDGED};
 pub use self::channel::{MAX_DOMAINS, MAX_NOISES};
 use self::domain::Mover;
 pub use self::heightfield::Heightfield;
@@ -176,7 +177,7 @@ impl Feature {
 }
 
 /// Also turns NaN into a number, on which all vector levels agree.
-#[inline]
+#[inline(always)]
 fn in_range(point: Vec3) -> Vec3 {
     point.map(|axis| axis.within(-RANGE, RANGE))
 }

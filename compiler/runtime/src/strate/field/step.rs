@@ -157,20 +157,27 @@ impl Step {
         }
     }
 
-    /// Whether the step makes the surface at a point, given the field before it.
-    pub fn claims(&self, field: f32, distance: f32) -> bool {
-        matches!(self.merge, Merge::Union { sign, .. } if distance <= field * sign + TIE)
+    /// The greatest distance at which the step makes the surface, given the field before it.
+    #[inline(always)]
+    pub fn claim<R: Real>(&self, field: R) -> R {
+        match self.merge {
+            Merge::Union { sign, .. } => (field * sign + TIE).at_most(REACH.next_down()),
+            Merge::Fade { .. } => field.constant(f32::NEG_INFINITY),
+        }
     }
 
-    /// Suppose that only the field's values within `margin` of zero matter after this step. Gives the
-    /// margin before it, or nothing if a step that keeps so far away changes none of them.
-    pub fn margin_before(&self, margin: f32, least_distance: f32) -> Option<f32> {
-        match self.merge {
-            Merge::Union { blend, .. } => {
-                (least_distance <= margin + blend + SLACK).then_some(margin + blend * 1.3)
-            }
-            Merge::Fade { .. } => Some(REACH),
-        }
+    /// Suppose that the field's values outside `wanted` matter after this step only for their sign.
+    /// Gives the same before it, or nothing if a step that keeps so far away changes none of them.
+    #[inline]
+    pub fn wanted_before(&self, wanted: Interval, least_distance: f32) -> Option<Interval> {
+        let Merge::Union { sign, blend, .. } = self.merge else {
+            return Some(Interval::new(-REACH, REACH));
+        };
+        let Interval { low, high } = wanted * sign;
+        let gap = least_distance - high - SLACK;
+        // Values that lie `gap` and `more` above `high` blend to it when √gap + √more = √blend.
+        let more = (blend.sqrt() - gap.at_least(0.0).sqrt()).square() + SLACK;
+        (gap <= blend).then(|| Interval::new(low, high + more) * sign)
     }
 
     /// What it does to a box, given bounds on the field so far and on its own rough distance.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::channel::Channels;
 use super::solid::Solid;
 use super::tape::Tape;
-use super::{Field, REACH, in_range};
+use super::{Field, in_range};
 use crate::strate::Finish;
 
 /// A surface is a floor up to a slope of 45°, and a ceiling likewise.
@@ -78,6 +78,7 @@ impl Field {
     }
 
     /// What a feature is made of at a point.
+    #[inline]
     pub(in crate::strate) fn finish(&self, feature: Option<u16>, point: Vec3) -> Finish {
         let finish =
             feature.map(usize::from).map(|id| match (&self.steps[id].solid, &self.terrain) {
@@ -87,13 +88,16 @@ impl Field {
         finish.unwrap_or_default()
     }
 
-    /// The finish of all the surface in a tape's box, if it is plain that there is only one.
-    pub(in crate::strate) fn only_finish(&self, tape: &Tape) -> Option<Finish> {
-        let mut finishes = tape.steps.iter().map(|id| usize::from(*id)).map(|id| {
+    /// A feature whose finish all the surface in a tape's box has, if it is plain that there is one.
+    pub(in crate::strate) fn typical_feature(&self, tape: &Tape) -> Option<u16> {
+        let finish = |id: &u16| {
+            let id = usize::from(*id);
             let varies = matches!(self.steps[id].solid, Solid::Terrain | Solid::Seam { .. });
             (!varies).then(|| self.finishes[id])
-        });
-        finishes.next()?.filter(|first| finishes.all(|other| other == Some(*first)))
+        };
+        let first = tape.steps.first()?;
+        let shared = Some(finish(first)?);
+        tape.steps.iter().all(|id| finish(id) == shared).then_some(*first)
     }
 
     /// Whether a tape has a feature with sharp edges.
@@ -109,7 +113,7 @@ impl Field {
             let step = &self.steps[usize::from(id)];
             let (at, inputs, noise) = channels.read_for(step);
             let distance = step.roughen(step.solid.distance(at, inputs), inputs, noise);
-            if distance < REACH && step.claims(density, distance) {
+            if distance <= step.claim(density) {
                 feature = Some(id);
             }
             density = step.merged(density, distance, inputs[0]);

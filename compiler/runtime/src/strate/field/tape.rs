@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::channel::Channels;
+use super::channel::{Channel, Channels};
 use super::domain::Mover;
 use super::solid::Distance;
 use super::step::{Effect, Step};
-use super::{Class, Field, REACH};
+use super::{Class, Field, REACH, in_range};
 use crate::real::Interval;
-use crate::strate::Bounds;
+use crate::strate::{Bounds, Side};
 
 /// The field within some box.
 #[derive(Clone, Debug)]
@@ -17,12 +17,21 @@ pub(in crate::strate) struct Tape {
     pub range: Interval,
     pub(super) start: f32,
     pub(super) steps: Vec<u16>,
+    /// For each [`Side`], the tape of the neighbour that a seam fades into.
+    pub(super) beyond: [Option<Box<Tape>>; 2],
+}
+
+/// What a step does in a box.
+struct Note {
+    least_distance: f32,
+    /// Bounds the field after it.
+    field: Interval,
 }
 
 impl Tape {
     /// These steps on solid rock, with nothing yet known of the result.
     pub(super) fn of(steps: Vec<u16>) -> Self {
-        Self { range: Interval::new(-REACH, REACH), start: -REACH, steps }
+        Self { range: Interval::new(-REACH, REACH), start: -REACH, steps, beyond: [None, None] }
     }
 }
 
@@ -34,34 +43,47 @@ impl Field {
 
     /// Shortens it further, to a tape that has only the field's sign right.
     pub(in crate::strate) fn narrow_to_sign(&self, tape: &Tape, area: Bounds) -> Tape {
-        let mut distances = [f32::MIN; 64];
-        let note = |at: usize, least: f32| {
-            distances.get_mut(at).into_iter().for_each(|kept| *kept = least)
-        };
-        let mut tape = self.narrow_noting(tape, area, note);
-        if Class::of(tape.range) == Class::Unknown {
-            let mut margin = 0.0;
-            for at in (0..tape.steps.len()).rev() {
-                let least = distances.get(at).copied().unwrap_or(f32::MIN);
-                match self.steps[usize::from(tape.steps[at])].margin_before(margin, least) {
-                    Some(wider) => margin = wider,
-                    None => _ = tape.steps.remove(at),
-                }
+        let mut notes = Vec::with_capacity(tape.steps.len().min(32));
+        let mut tape = self.narrow_noting(tape, area, |at, note| {
+            notes.truncate(at);
+            notes.push(note);
+        });
+        if Class::of(tape.range) != Class::Unknown {
+            return tape;
+        }
+        notes.truncate(tape.steps.len());
+        let (mut wanted, mut first) = (Interval::exactly(0.0), tape.steps.len());
+        for (at, Note { least_distance, field }) in notes.into_iter().enumerate().rev() {
+            if field.low > wanted.high || field.high < wanted.low {
+                tape.start = REACH.copysign(field.low);
+                break;
+            }
+            let id = tape.steps[at];
+            if let Some(wider) = self.steps[usize::from(id)].wanted_before(wanted, least_distance) {
+                first -= 1;
+                (tape.steps[first], wanted) = (id, wider);
             }
         }
+        tape.steps.drain(..first);
         tape
     }
 
-    /// `note` is told the place of each step that is kept, and its least distance from the box.
+    /// `note` is told of each step that is kept, with its place.
     #[inline(always)]
-    fn narrow_noting(&self, tape: &Tape, area: Bounds, mut note: impl FnMut(usize, f32)) -> Tape {
-        let mut narrow =
-            Tape { range: Interval::exactly(tape.start), start: tape.start, steps: vec![] };
+    fn narrow_noting(&self, tape: &Tape, area: Bounds, mut note: impl FnMut(usize, Note)) -> Tape {
+        let (range, start) = (Interval::exactly(tape.start), tape.start);
+        let mut narrow = Tape { range, start, ..Tape::of(Vec::new()) };
         let mut channels = Channels::new(self, area.intervals());
         for &id in &tape.steps {
             let step = &self.steps[usize::from(id)];
             if !step.influence.meets(area) {
                 continue;
+            }
+            if let Some(side) = step.inputs[0].side()
+                && let Some(beyond) = self.narrow_beyond(tape, side, area)
+            {
+                channels.write(Channel::Beyond(side), &[beyond.range]);
+                narrow.beyond[side as usize] = Some(beyond);
             }
             let (effect, distance) = self.effect(step, narrow.range, area, &mut channels);
             match effect {
@@ -76,11 +98,21 @@ impl Field {
                 narrow.start = narrow.range.low;
                 narrow.steps.clear();
             } else {
-                note(narrow.steps.len(), distance.low);
+                note(
+                    narrow.steps.len(),
+                    Note { least_distance: distance.low, field: narrow.range },
+                );
                 narrow.steps.push(id);
             }
         }
         narrow
+    }
+
+    fn narrow_beyond(&self, tape: &Tape, side: Side, area: Bounds) -> Option<Box<Tape>> {
+        let other = self.neighbours[side as usize].as_ref()?;
+        let [min, max] = [area.min, area.max].map(|corner| in_range(corner + other.shift));
+        let (area, wider) = (Bounds { min, max }, tape.beyond[side as usize].as_deref());
+        Some(other.field.narrow(wider.unwrap_or_else(|| other.field.tape_round(area)), area).into())
     }
 
     /// With the step's rough distance.

@@ -1,12 +1,11 @@
 //! The field on regular grids: a brick's occupancy, and samples for meshers and pictures.
 
-use fearless_simd::{Simd, dispatch};
 use glam::Vec3;
 
-use super::batch::{BATCH, Batch};
+use super::batch::Batch;
 use super::tape::Tape;
 use super::{BRICK, BRICK_METRES, Class, Field, VOXEL};
-use crate::real::Lanes;
+use crate::real::negatives;
 use crate::strate::Bounds;
 
 /// Voxels along the smallest box that is culled: below it, vectors outrun intervals.
@@ -92,14 +91,8 @@ impl Sampler<'_> {
     }
 
     fn run_grid<const N: usize>(&mut self, tape: &Tape, origin: Vec3, spacing: f32) -> &[f32] {
-        const { assert!(N * N * N <= BATCH) };
         let steps = |start: f32| std::array::from_fn::<_, N, _>(|at| start + at as f32 * spacing);
-        let (along_x, along_y, along_z) = (steps(origin.x), steps(origin.y), steps(origin.z));
-        let [xs, ys, zs] = self.batch.axes().map(|axis| &mut axis.as_chunks_mut::<N>().0[..N * N]);
-        for row in 0..N * N {
-            (xs[row], ys[row], zs[row]) = (along_x, [along_y[row % N]; N], [along_z[row / N]; N]);
-        }
-        self.batch.run(tape, N * N * N)
+        self.batch.run_grid(tape, [steps(origin.x), steps(origin.y), steps(origin.z)])
     }
 
     /// Fills the eight boxes of `side` voxels that start at `corner`.
@@ -115,25 +108,30 @@ impl Sampler<'_> {
             let corner = [0, 1, 2].map(|axis| corner[axis] + side * (octant >> axis & 1));
             let area = voxel_middles(origin, corner, side);
             let tape = self.field.narrow_to_sign(tape, area);
-            let mut set = |y: usize, z: usize, bits: u32| {
-                rows[(corner[2] + z) * BRICK + corner[1] + y] |= bits << corner[0];
-            };
             self.counters.boxes += 1;
             match Class::of(tape.range) {
                 Class::Air => {}
                 Class::Rock => {
-                    (0..side).for_each(|z| (0..side).for_each(|y| set(y, z, (1 << side) - 1)))
+                    for z in corner[2]..corner[2] + side {
+                        let rows = &mut rows[z * BRICK + corner[1]..][..side];
+                        rows.iter_mut().for_each(|row| *row |= ((1 << side) - 1) << corner[0]);
+                    }
                 }
                 Class::Unknown if side > LEAF => self.split(&tape, origin, corner, side / 2, rows),
                 Class::Unknown => {
-                    let level = self.field.level;
-                    let densities = self.run_grid::<LEAF>(&tape, area.min, VOXEL);
-                    let layers = dispatch!(level, simd => rock_bits(simd, densities));
+                    let layers: [u64; LEAF] =
+                        negatives(self.run_grid::<LEAF>(&tape, area.min, VOXEL));
                     for (z, layer) in layers.iter().enumerate() {
-                        (0..LEAF).for_each(|y| set(y, z, u32::from(layer.to_le_bytes()[y])));
+                        let rows = &mut rows[(corner[2] + z) * BRICK + corner[1]..][..LEAF];
+                        for (row, bits) in rows.iter_mut().zip(layer.to_le_bytes()) {
+                            *row |= u32::from(bits) << corner[0];
+                        }
                     }
                     self.counters.unknown += 1;
-                    self.counters.mixed += u64::from(layers != [0; LEAF] && layers != [!0; LEAF]);
+                    self.counters.mixed += u64::from(
+                        layers.iter().any(|layer| *layer != 0)
+                            && layers.iter().any(|layer| *layer != !0),
+                    );
                     self.counters.field_calls += LEAF_VOXELS as u64;
                 }
             }
@@ -144,14 +142,4 @@ impl Sampler<'_> {
 fn voxel_middles(origin: Vec3, corner: [usize; 3], side: usize) -> Bounds {
     let min = origin + (Vec3::from(corner.map(|at| at as f32)) + 0.5) * VOXEL;
     Bounds { min, max: min + (side - 1) as f32 * VOXEL }
-}
-
-/// A word for each layer of a leaf.
-#[inline(always)]
-fn rock_bits<S: Simd>(simd: S, densities: &[f32]) -> [u64; LEAF] {
-    let mut layers = [0; LEAF];
-    for at in (0..LEAF_VOXELS).step_by(Lanes::<S>::WIDTH) {
-        layers[at / 64] |= Lanes::load(simd, densities, at).negative() << (at % 64);
-    }
-    layers
 }

@@ -1,34 +1,34 @@
-//! One brick: intervals cull it down to leaves of 8³ cells, and each leaf is contoured alone.
+//! One brick: intervals cull it down to leaves of 8³ cells, and each leaf finds its own crossings.
 
 use glam::{IVec3, Vec3};
 
-use super::cell::{Cell, Planes};
+use super::cell::Cells;
 use super::crossing::{Crossing, settle};
 use super::quilt::Quilt;
-use super::site::{Crop, Site};
-use super::{Brick, BrickId, LATTICE, Mesh, key};
+use super::site::{Crop, Probes, Site};
+use super::{Brick, BrickId, LATTICE, Mesh, place};
+use crate::real::negatives;
+use crate::strate::field::BATCH;
 use crate::strate::rock::Layer;
 use crate::strate::{BRICK, Bounds};
 
-/// Cells along a leaf's side, and samples along it.
+/// Cells along a leaf's side, samples along it, and samples in a layer of it.
 const LEAF: usize = 8;
 const SIDE: usize = LEAF + 1;
-const LAST: i32 = BRICK as i32 - 1;
+const LAYER: usize = SIDE * SIDE;
 
 struct Contour<'a> {
     site: Site<'a>,
     cell: f32,
-    cells: Vec<Cell>,
-    /// The place in the brick of each of the cells.
-    places: Vec<IVec3>,
+    densities: [f32; BATCH],
+    probes: Probes,
     crossings: Vec<Crossing>,
-    planes: Vec<Planes>,
 }
 
 pub(in crate::strate) fn brick(layers: &[Layer], id: BrickId) -> Brick {
     let (site, cell) = (Site::new(layers, id), id.cell());
     let mut contour =
-        Contour { site, cell, cells: vec![], places: vec![], crossings: vec![], planes: vec![] };
+        Contour { site, cell, densities: [0.0; _], probes: Probes::BLANK, crossings: Vec::new() };
     let crop = contour.site.crop(contour.area(IVec3::ZERO, BRICK));
     contour.visit(&crop, IVec3::ZERO, BRICK);
     contour.finish(id)
@@ -47,7 +47,7 @@ impl Contour<'_> {
             return;
         }
         if side == LEAF {
-            return self.leaf(crop, corner);
+            return self.leaf(crop, corner.to_array().map(|at| at as usize));
         }
         for octant in 0..8 {
             let corner =
@@ -57,67 +57,39 @@ impl Contour<'_> {
         }
     }
 
-    fn leaf(&mut self, crop: &Crop, corner: IVec3) {
-        let first = self.crossings.len();
-        let densities = self.sample(crop, corner);
-        self.find_crossings(&densities, corner);
-        if self.crossings.len() == first {
-            return;
-        }
-        settle(&mut self.site, crop, self.cell, &mut self.crossings[first..]);
-        self.place_vertices(first, corner, self.site.is_sharp(crop));
-
-        // An edge on a leaf's far faces is kept by the next leaf, if there is one.
-        let next =
-            (corner + LEAF as i32).to_array().map(|at| if at > LAST { u8::MAX } else { at as u8 });
-        let mut kept = first;
-        for at in first..self.crossings.len() {
-            let crossing = self.crossings[at];
-            self.crossings[kept] = crossing;
-            kept += usize::from((0..3).all(|axis| crossing.corner[axis] < next[axis]));
-        }
-        self.crossings.truncate(kept);
-    }
-
-    fn sample(&mut self, crop: &Crop, corner: IVec3) -> [f32; SIDE * SIDE * SIDE] {
+    fn leaf(&mut self, crop: &Crop, corner: [usize; 3]) {
         let steps = |axis: usize| -> [f32; SIDE] {
-            std::array::from_fn(|at| LATTICE[axis] + (corner[axis] + at as i32) as f32 * self.cell)
+            std::array::from_fn(|at| LATTICE[axis] + (corner[axis] + at) as f32 * self.cell)
         };
-        let (along_x, along_y, along_z) = (steps(0), steps(1), steps(2));
-        let [xs, ys, zs] = self.site.axes.each_mut().map(|axis| axis.as_chunks_mut::<SIDE>().0);
-        for row in 0..SIDE * SIDE {
-            (xs[row], ys[row], zs[row]) =
-                (along_x, [along_y[row % SIDE]; _], [along_z[row / SIDE]; _]);
-        }
-        let mut densities = [0.0; _];
-        self.site.densities(crop, &mut densities);
-        densities
+        self.site.sample(crop, [steps(0), steps(1), steps(2)], &mut self.densities);
+        let first = self.crossings.len();
+        self.find_crossings(corner);
+        settle(&mut self.site, crop, self.cell, &mut self.probes, &mut self.crossings[first..]);
     }
 
-    fn find_crossings(&mut self, densities: &[f32; SIDE * SIDE * SIDE], corner: IVec3) {
-        let rows = densities.as_chunks::<SIDE>().0;
-        let signs: [u32; SIDE * SIDE] = std::array::from_fn(|row| {
-            (0..SIDE).fold(0, |bits, x| bits | u32::from(rows[row][x] < 0.0) << x)
+    /// An edge on a leaf's far faces is left to the next leaf, if the brick has one.
+    fn find_crossings(&mut self, corner: [usize; 3]) {
+        let signs = negatives::<{ BATCH / 64 + 2 }>(&self.densities).map(u64::to_le_bytes);
+        let layers: [u128; SIDE] = std::array::from_fn(|z| {
+            let bytes = signs.as_flattened()[z * LAYER / 8..].first_chunk();
+            bytes.map_or(0, |bytes| u128::from_le_bytes(*bytes)) >> (z * LAYER % 8)
         });
-        for (row, &bits) in signs.iter().enumerate() {
-            let (y, z) = (row % SIDE, row / SIDE);
-            let changes = [
-                (bits ^ bits >> 1) & 0xff,
-                if y < LEAF { bits ^ signs[row + 1] } else { 0 },
-                if z < LEAF { bits ^ signs[row + SIDE] } else { 0 },
-            ];
-            for (axis, (mut changes, stride)) in
-                (0..).zip(changes.into_iter().zip([1, SIDE, SIDE * SIDE]))
-            {
+        for (axis, stride) in [1, SIDE, LAYER].into_iter().enumerate() {
+            let [wide, deep, tall] =
+                [0, 1, 2].map(|at| LEAF + usize::from(at != axis && corner[at] + LEAF == BRICK));
+            let own = (0..deep).fold(0_u128, |own, _| own << SIDE | ((1 << wide) - 1));
+            for z in 0..tall {
+                let beside = if axis == 2 { layers[z + 1] } else { layers[z] >> stride };
+                let mut changes = (layers[z] ^ beside) & own;
                 while changes != 0 {
-                    let x = changes.trailing_zeros() as usize;
+                    let at = changes.trailing_zeros() as usize;
                     changes &= changes - 1;
-                    let (at, end) =
-                        (row * SIDE + x, corner + IVec3::new(x as i32, y as i32, z as i32));
-                    let ends = [densities[at], densities[at + stride]];
+                    let end = [corner[0] + at % SIDE, corner[1] + at / SIDE, corner[2] + z];
+                    let at = z * LAYER + at;
+                    let ends = [self.densities[at], self.densities[at + stride]];
                     self.crossings.push(Crossing::between(
-                        end.to_array().map(|at| at as u8),
-                        axis,
+                        end.map(|at| at as u8),
+                        axis as u8,
                         ends,
                     ));
                 }
@@ -125,57 +97,24 @@ impl Contour<'_> {
         }
     }
 
-    /// Gives a vertex to each cell of the leaf beside the crossings from `first` on.
-    fn place_vertices(&mut self, first: usize, corner: IVec3, sharp: bool) {
-        let (near, first_cell) = (corner.as_vec3() + LEAF as f32 / 2.0, self.places.len());
-        let mut slots = [u16::MAX; LEAF * LEAF * LEAF];
-        self.planes.clear();
-        for crossing in &self.crossings[first..] {
-            let plane = Planes::of(crossing, near);
-            for place in crossing.cells() {
-                let [x, y, z] = (place - corner).to_array().map(|at| at as usize);
-                if x | y | z >= LEAF {
-                    continue;
-                }
-                let slot = &mut slots[(z * LEAF + y) * LEAF + x];
-                if let Some(planes) = self.planes.get_mut(usize::from(*slot)) {
-                    planes.add(&plane);
-                } else {
-                    *slot = self.planes.len() as u16;
-                    self.planes.push(plane);
-                    self.places.push(place);
-                }
-            }
+    fn finish(mut self, id: BrickId) -> Brick {
+        let rim_crossings: Vec<_> = self.crossings.extract_if(.., |one| one.is_on_rim()).collect();
+        if self.crossings.is_empty() && rim_crossings.is_empty() {
+            return Brick { id, mesh: Mesh::default(), rim_crossings, rim_cells: Vec::new() };
         }
-        let solve = |(planes, place): (&Planes, &IVec3)| {
-            planes.solve(&self.site, near, *place, self.cell, sharp)
+        let Cells { keys, vertices, inner, quads } =
+            Cells::new(&self.site, self.cell, &self.crossings, &rim_crossings);
+        let is_outer = |key: &u16| {
+            place(*key).min_element() == 0 || place(*key).max_element() == BRICK as i32 - 1
         };
-        self.cells.extend(self.planes.iter().zip(&self.places[first_cell..]).map(solve));
-    }
-
-    fn finish(self, id: BrickId) -> Brick {
-        let mut brick =
-            Brick { id, mesh: Mesh::default(), rim_crossings: vec![], rim_cells: vec![] };
-        if self.crossings.is_empty() {
-            return brick;
-        }
-        let mut slots = vec![0_u16; BRICK.pow(3)];
-        for (slot, (place, cell)) in self.places.iter().zip(&self.cells).enumerate() {
-            slots[usize::from(key(*place))] = slot as u16;
-            if place.min_element() == 0 || place.max_element() == LAST {
-                brick.rim_cells.push((key(*place), *cell));
-            }
-        }
-        brick.rim_cells.sort_unstable_by_key(|(key, _)| *key);
-        let mut quilt = Quilt::new(self.cells, self.crossings.len());
-        for crossing in &self.crossings {
-            let cells = crossing.cells();
-            if cells[0].min_element() < 0 || cells[2].max_element() > LAST {
-                brick.rim_crossings.push(*crossing);
-            } else {
-                quilt.add(crossing, cells.map(|place| slots[usize::from(key(place))].into()));
-            }
-        }
-        Brick { mesh: quilt.mesh, ..brick }
+        let outer = keys.iter().zip(&vertices).filter(|(key, _)| is_outer(key));
+        let mut rim_cells: Vec<_> = outer.map(|(key, cell)| (*key, *cell)).collect();
+        rim_cells.sort_unstable_by_key(|(key, _)| *key);
+        let mut quilt = Quilt::new(&vertices[..inner], quads.len());
+        self.crossings
+            .iter()
+            .zip(quads)
+            .for_each(|(crossing, corners)| quilt.add(crossing, corners));
+        Brick { id, mesh: quilt.mesh, rim_crossings, rim_cells }
     }
 }

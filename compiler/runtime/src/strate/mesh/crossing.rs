@@ -1,10 +1,14 @@
 //! Where the surface crosses an edge of the lattice, and its normal there.
 
+use std::hint::select_unpredictable;
+
 use glam::{IVec3, Vec3};
 
 use super::LATTICE;
-use super::site::{Crop, Paint, Site};
-use crate::strate::field::BATCH;
+use super::site::{Crop, Paint, Probes, Site};
+use crate::real::Real;
+use crate::strate::BRICK;
+use crate::strate::field::NUDGED;
 
 /// A crossing is found when Newton's method would move it by less than this share of a cell.
 /// That last move is still made, and only beside a sharp edge can it follow the wrong face.
@@ -22,6 +26,8 @@ pub(super) struct Crossing {
     pub axis: u8,
     /// Whether that end is rock.
     pub from_rock: bool,
+    /// Whether a feature with sharp edges may show near it.
+    pub is_sharp: bool,
     /// How far along the edge it lies, from 0 to 1.
     pub share: f32,
     /// The field's magnitude at the end where that is less.
@@ -35,19 +41,36 @@ impl Crossing {
     #[inline]
     pub fn between(corner: [u8; 3], axis: u8, [low, high]: [f32; 2]) -> Self {
         let (share, paint) = (low / (low - high), Paint::default());
-        let clearance = low.abs().min(high.abs());
-        Self { corner, axis, from_rock: low < 0.0, share, clearance, normal: Vec3::ZERO, paint }
+        let (from_rock, clearance) = (low < 0.0, low.abs().lesser(high.abs()));
+        Self {
+            corner,
+            axis,
+            from_rock,
+            is_sharp: false,
+            share,
+            clearance,
+            normal: Vec3::ZERO,
+            paint,
+        }
     }
 
     #[inline]
     fn heading(&self) -> Vec3 {
-        Vec3::AXES[usize::from(self.axis)]
+        static AXES: [Vec3; 3] = Vec3::AXES;
+        AXES[usize::from(self.axis)]
     }
 
     /// In cells from the start of the brick's lattice.
     #[inline]
     pub fn place(&self) -> Vec3 {
         Vec3::from(self.corner.map(f32::from)) + self.heading() * self.share
+    }
+
+    /// Whether its edge lies on a face of the brick.
+    #[inline]
+    pub fn is_on_rim(&self) -> bool {
+        let is_outer = |axis: usize| u8::from(usize::from(self.corner[axis]) % BRICK == 0) << axis;
+        (is_outer(0) | is_outer(1) | is_outer(2)) & !(1 << self.axis) != 0
     }
 
     /// The four cells round its edge, anticlockwise when seen from the upper end.
@@ -60,64 +83,56 @@ impl Crossing {
 }
 
 /// Moves guesses onto the surface, and gives them normals and paint.
-pub(super) fn settle(site: &mut Site, crop: &Crop, cell: f32, crossings: &mut [Crossing]) {
-    const AT_ONCE: usize = BATCH / 4;
+pub(super) fn settle(
+    site: &mut Site,
+    crop: &Crop,
+    cell: f32,
+    probes: &mut Probes,
+    crossings: &mut [Crossing],
+) {
     let is_sharp = site.is_sharp(crop);
     let tolerance = cell * if is_sharp { NEAR_ENOUGH_IF_SHARP } else { NEAR_ENOUGH };
-    let (nudge, mut values) = (site.nudge(cell, is_sharp), [0.0; BATCH]);
-    for crossings in crossings.chunks_mut(AT_ONCE) {
+    let nudge = site.nudge(cell, is_sharp);
+    for crossings in crossings.chunks_mut(NUDGED) {
         // Each is a crossing that is still sought, and the shares that are known to enclose it.
         let mut open: Vec<_> = (0..crossings.len()).map(|at| (at, [0.0, 1.0])).collect();
-        for _ in 0..ROUNDS {
-            let count = open.len();
+        for round in 1..=ROUNDS {
             for (lane, (at, _)) in open.iter().enumerate() {
-                site.put(lane, LATTICE + crossings[*at].place() * cell);
+                probes.put(lane, LATTICE + crossings[*at].place() * cell);
             }
-            for (axis, coordinates) in site.axes.iter_mut().enumerate() {
-                (1..4).for_each(|copy| coordinates.copy_within(..count, copy * count));
-                coordinates[(axis + 1) * count..][..count].iter_mut().for_each(|at| *at += nudge);
-            }
-            site.densities(crop, &mut values[..count * 4]);
-            let mut lane = 0;
-            open.retain_mut(|(at, [low, high])| {
-                let (crossing, value) = (&mut crossings[*at], values[lane]);
-                let nudged = Vec3::new(
-                    values[count + lane],
-                    values[2 * count + lane],
-                    values[3 * count + lane],
-                );
-                lane += 1;
-                let gradient = (nudged - value) * (1.0 / nudge);
-                *if (value < 0.0) == crossing.from_rock { &mut *low } else { &mut *high } =
-                    crossing.share;
-                let (slope, steepness) =
-                    (gradient.dot(crossing.heading()) * cell, gradient.length());
-                let next = crossing.share - value / slope;
-                let is_sound = (slope > 0.0) == crossing.from_rock && steepness < JUMP;
+            site.probe(crop, probes, open.len(), nudge);
+            let mut left = 0;
+            for lane in 0..open.len() {
+                let (at, [low, high]) = open[lane];
+                let crossing = &mut crossings[at];
+                let Crossing { share, from_rock, .. } = *crossing;
+                let (value, slope) = (probes.density(lane), probes.slope(lane, crossing.axis));
+                let next = share - value / (slope * cell);
+                let is_sound = ((slope > 0.0) == from_rock) & (probes.steepness(lane) < JUMP);
                 // An edge that runs close along another face must not take that face's normal.
-                let near_enough = (crossing.clearance * 0.25).max(nudge * 0.4).min(tolerance);
-                if is_sound && (next - crossing.share).abs() * cell < near_enough {
-                    (crossing.share, crossing.normal) =
-                        (next.clamp(0.0, 1.0), gradient * (1.0 / steepness));
-                    return false;
+                let near_enough = (crossing.clearance * 0.25).within(nudge * 0.4, tolerance);
+                let is_found = is_sound & ((next - share).abs() * cell < near_enough);
+                if is_found || round == ROUNDS {
+                    (crossing.paint, crossing.is_sharp) =
+                        (site.paint(crop, probes, lane), is_sharp);
                 }
-                let is_inside = is_sound && *low < next && next < *high;
-                crossing.share = if is_inside { next } else { (*low + *high) * 0.5 };
-                true
-            });
+                if is_found {
+                    (crossing.share, crossing.normal) =
+                        (next.within(0.0, 1.0), probes.normal(lane));
+                    continue;
+                }
+                let is_before = (value < 0.0) == from_rock;
+                let [low, high] = select_unpredictable(is_before, [share, high], [low, share]);
+                let is_inside = is_sound && low < next && next < high;
+                crossing.share = if is_inside { next } else { (low + high) * 0.5 };
+                (open[left], left) = ((at, [low, high]), left + 1);
+            }
+            open.truncate(left);
             if open.is_empty() {
                 break;
             }
         }
-        for (at, span) in open {
-            feel(site, cell, &mut crossings[at], span);
-        }
-        let mut paints = [Paint::default(); AT_ONCE];
-        for (lane, crossing) in crossings.iter().enumerate() {
-            site.put(lane, LATTICE + crossing.place() * cell);
-        }
-        site.paints(crop, &mut paints[..crossings.len()]);
-        crossings.iter_mut().zip(paints).for_each(|(crossing, paint)| crossing.paint = paint);
+        open.into_iter().for_each(|(at, span)| feel(site, cell, &mut crossings[at], span));
     }
 }
 

@@ -142,6 +142,14 @@ pub struct Brick {
 }
 
 /// A cell's place in its brick, as one number.
+#[inline]
 fn key(place: IVec3) -> u16 {
     ((place.z * BRICK as i32 + place.y) * BRICK as i32 + place.x) as u16
+}
+
+/// The inverse of [`key`].
+#[inline]
+fn place(key: u16) -> IVec3 {
+    let (key, side) = (i32::from(key), BRICK as i32);
+    IVec3::new(key % side, key / side % side, key / side / side)
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::BrickId;
-use crate::strate::field::{BATCH, Batch, Tape};
+use crate::strate::field::{BATCH, Batch, NUDGED, Tape};
 use crate::strate::rock::Layer;
 use crate::strate::{Bounds, Class, Facing, Finish};
 
@@ -15,6 +15,7 @@ pub(super) struct Paint {
 }
 
 impl Paint {
+    #[inline]
     pub fn material(self, normal: Vec3) -> u16 {
         self.finish.facing(Facing::of(normal)).into()
     }
@@ -24,8 +25,46 @@ impl Paint {
 pub(super) struct Site<'a> {
     /// From the bottom up.
     parts: Vec<Part<'a>>,
-    /// Where the caller puts the points to evaluate.
-    pub axes: Box<[[f32; BATCH]; 3]>,
+}
+
+/// Points near the surface, and what [`Site::probe`] has found at each.
+#[derive(Clone)]
+pub(super) struct Probes {
+    points: [[f32; NUDGED]; 3],
+    /// The density, the unit normal's three parts, the field's steepness, and the feature or −1.
+    found: [[f32; NUDGED]; 6],
+}
+
+impl Probes {
+    pub const BLANK: Self = Self { points: [[0.0; _]; _], found: [[0.0; _]; _] };
+
+    #[inline]
+    pub fn put(&mut self, at: usize, point: Vec3) {
+        let [xs, ys, zs] = &mut self.points;
+        [xs[at], ys[at], zs[at]] = point.to_array();
+    }
+
+    #[inline]
+    pub fn density(&self, at: usize) -> f32 {
+        self.found[0][at]
+    }
+
+    #[inline]
+    pub fn normal(&self, at: usize) -> Vec3 {
+        Vec3::new(self.found[1][at], self.found[2][at], self.found[3][at])
+    }
+
+    /// How much the field grows in a metre along its normal.
+    #[inline]
+    pub fn steepness(&self, at: usize) -> f32 {
+        self.found[4][at]
+    }
+
+    /// The same along an axis.
+    #[inline]
+    pub fn slope(&self, at: usize, axis: u8) -> f32 {
+        self.found[1 + usize::from(axis)][at] * self.steepness(at)
+    }
 }
 
 struct Part<'a> {
@@ -52,11 +91,24 @@ impl<'a> Part<'a> {
         self.layer.meets(area).then_some(area)
     }
 
-    fn load(&mut self, axes: &[[f32; BATCH]; 3], count: usize) {
-        for ((own, given), shift) in
-            self.batch.axes().into_iter().zip(axes).zip(self.shift.to_array())
-        {
+    fn probe(&mut self, tape: &Tape, probes: &mut Probes, count: usize, nudge: f32) {
+        for (axis, (own, given)) in self.batch.axes().into_iter().zip(&probes.points).enumerate() {
+            let shift = self.shift[axis];
             own[..count].iter_mut().zip(given).for_each(|(own, given)| *own = given + shift);
+        }
+        let [densities, xs, ys, zs, steepnesses, features] = &mut probes.found;
+        let typical = self.layer.field.typical_feature(tape);
+        features[..count].fill(typical.map_or(-1.0, f32::from));
+        let [here, east, north, up] =
+            self.batch.run_nudged(tape, count, nudge, typical.is_none().then_some(features));
+        let ([here, east, north, up], count) =
+            ([&here[..count], &east[..count], &north[..count], &up[..count]], count.min(NUDGED));
+        for at in 0..count {
+            // Vector levels differ in which zero they choose, and the sum makes them all positive.
+            let rise = Vec3::new(east[at], north[at], up[at]) - here[at] + 0.0;
+            let length = rise.length();
+            [xs[at], ys[at], zs[at]] = (rise * (1.0 / length)).to_array();
+            (densities[at], steepnesses[at]) = (here[at], length * (1.0 / nudge));
         }
     }
 
@@ -73,7 +125,7 @@ impl<'a> Site<'a> {
             shift: layer.local(DVec3::from(id.origin())),
             batch: Batch::new(layer.field),
         };
-        Self { parts: layers.iter().rev().map(part).collect(), axes: Box::new([[0.0; BATCH]; 3]) }
+        Self { parts: layers.iter().rev().map(part).collect() }
     }
 
     pub fn crop(&self, area: Bounds) -> Crop {
@@ -97,47 +149,45 @@ impl<'a> Site<'a> {
         crop.0.iter().any(|(at, tape)| self.parts[*at].layer.field.has_sharp(tape))
     }
 
+    /// The field where these coordinates along x, y and z cross. x runs fastest.
+    pub fn sample<const N: usize>(
+        &mut self,
+        crop: &Crop,
+        steps: [[f32; N]; 3],
+        densities: &mut [f32; BATCH],
+    ) {
+        for (order, (at, tape)) in crop.0.iter().enumerate() {
+            let part = &mut self.parts[*at];
+            let below = steps[2].iter().take_while(|z| order > 0 && **z < part.floor()).count();
+            let steps = [0, 1, 2].map(|axis| steps[axis].map(|at| at + part.shift[axis]));
+            let own = below * N * N..N * N * N;
+            densities[own.clone()].copy_from_slice(&part.batch.run_grid(tape, steps)[own]);
+        }
+    }
+
+    /// Evaluates the first `count` points, with finite differences over `nudge`.
+    pub fn probe(&mut self, crop: &Crop, probes: &mut Probes, count: usize, nudge: f32) {
+        let Some(((lowest, tape), others)) = crop.0.split_first() else { return };
+        self.parts[*lowest].probe(tape, probes, count, nudge);
+        for (at, tape) in others {
+            let (part, mut own) = (&mut self.parts[*at], probes.clone());
+            part.probe(tape, &mut own, count, nudge);
+            for at in (0..count).filter(|at| own.points[2][*at] >= part.floor()) {
+                probes.found.iter_mut().zip(&own.found).for_each(|(row, own)| row[at] = own[at]);
+            }
+        }
+    }
+
+    /// The paint at a point that was probed.
     #[inline]
-    pub fn put(&mut self, at: usize, point: Vec3) {
-        let [xs, ys, zs] = &mut *self.axes;
-        [xs[at], ys[at], zs[at]] = point.to_array();
-    }
-
-    /// The field at as many of the points as there is room for.
-    pub fn densities(&mut self, crop: &Crop, densities: &mut [f32]) {
-        for (order, (at, tape)) in crop.0.iter().enumerate() {
-            let part = &mut self.parts[*at];
-            part.load(&self.axes, densities.len());
-            let (floor, values) = (part.floor(), part.batch.run(tape, densities.len()));
-            if order == 0 {
-                densities.copy_from_slice(values);
-                continue;
-            }
-            for ((density, value), z) in densities.iter_mut().zip(values).zip(&self.axes[2]) {
-                *density = if *z >= floor { *value } else { *density };
-            }
-        }
-    }
-
-    /// The paint at as many of the points as there is room for.
-    pub fn paints(&mut self, crop: &Crop, paints: &mut [Paint]) {
-        for (order, (at, tape)) in crop.0.iter().enumerate() {
-            let part = &mut self.parts[*at];
-            let (Layer { field, depth, .. }, floor) = (part.layer, part.floor());
-            let (depth, shared) = (depth as u16, field.only_finish(tape));
-            let mut features = Vec::new();
-            if shared.is_none() {
-                part.load(&self.axes, paints.len());
-                features = part.batch.features(tape, paints.len());
-            }
-            for (at, paint) in paints.iter_mut().enumerate() {
-                let point = Vec3::from(self.axes.each_ref().map(|axis| axis[at]));
-                if order == 0 || point.z >= floor {
-                    let own = || field.finish(features[at], point + part.shift);
-                    *paint = Paint { depth, finish: shared.unwrap_or_else(own) };
-                }
-            }
-        }
+    pub fn paint(&self, crop: &Crop, probes: &Probes, at: usize) -> Paint {
+        let ([xs, ys, zs], feature) = (&probes.points, probes.found[5][at]);
+        let parts = &crop.0[1..];
+        let owner = parts.iter().rfind(|(part, _)| zs[at] >= self.parts[*part].floor());
+        let Part { layer, shift, .. } = &self.parts[owner.unwrap_or(&crop.0[0]).0];
+        let point = Vec3::new(xs[at], ys[at], zs[at]) + shift;
+        let finish = layer.field.finish((feature >= 0.0).then_some(feature as u16), point);
+        Paint { depth: layer.depth as u16, finish }
     }
 
     /// The field at one point, which need not lie in any crop.
