@@ -136,6 +136,18 @@ fn a_recipe_may_lie_beside_its_page_and_bring_its_own_tokens() {
 }
 
 #[test]
+fn an_empty_list_of_intents_replaces_the_recipes_own() {
+    let project = Project::empty();
+    for (name, intents) in [("Plain", "[]"), ("Usual", "")] {
+        let fields = "planet_class: temperate\nrecipe: europe-like\nscale: small";
+        project.page(&format!("bodies/{name}"), &format!("{fields}\nintents: {intents}"));
+    }
+    project.ok("build season-7");
+    let with_intents = "SELECT DISTINCT body_id FROM plans.requests WHERE kind <> 'count'";
+    assert_eq!(project.plans(with_intents), ["usual"]);
+}
+
+#[test]
 fn a_count_that_the_land_does_not_have_fails_at_its_line() {
     let project = isle("");
     let counts = "\"counts\": {\n    \"majorRivers\": { \"exactly\": 60, \"priority\": \"hard\" }\n  },\n  \"rainfall\"";

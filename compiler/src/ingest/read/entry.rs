@@ -78,7 +78,9 @@ impl Entry {
                 position: (pair.locate)(node.bytes.clone()),
             }
         };
-        let is_blank = value::is_blank(pair.node);
+        // `intents: []` says that there are none, not even the recipe's own.
+        let says_none = field == "intents" && pair.node.value == Value::List(Vec::new());
+        let is_blank = value::is_blank(pair.node) && !says_none;
         let Some(known) = pair.known else {
             if !is_blank && self.values.iter().all(|value| value.field != field) {
                 let unknown = authored(pair.node, 0, "unknown", Sql::Null);
