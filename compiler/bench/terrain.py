@@ -2,7 +2,7 @@
 """Print the slopes and stream-order ratios of the rolled terrain beside real terrain.
 
 Slopes depend on the size of a cell, so each rolled map is set beside a real one with
-cells of about the same size. It needs what builds.py needs.
+cells of about the same size. It needs what table.py needs.
 """
 
 from __future__ import annotations

@@ -1,5 +1,4 @@
--- A plan that differs is never passed over in silence.
+-- A plan that differs is never passed over in silence. The parameter lists the plans that have a change.
 SELECT new_id, 'rerouted', 0, format('Details of %s followed', coalesce((SELECT name FROM new.bodies WHERE plan_id = new_id), new_id))
 FROM plan_pairs
-WHERE differs AND new_id LIKE 'body/%' AND NOT EXISTS (
-    SELECT 1 FROM json_each(?) WHERE value = new_id OR instr(value, 'city/' || substr(new_id, 6) || '/') = 1)
+WHERE differs AND new_id LIKE 'body/%' AND new_id NOT IN (SELECT value FROM json_each(?))

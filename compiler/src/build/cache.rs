@@ -26,7 +26,11 @@ const RECENT: &str = "recent.txt";
 
 /// The key of the work of that kind on that input, by this very code.
 pub fn key(kind: &str, input: &impl Serialize) -> Hash {
-    let code = [seasonc_runtime::SOURCE_DIGEST, seasonc_planners::SOURCE_DIGEST];
+    let code = [
+        env!("CARGO_PKG_VERSION"),
+        seasonc_runtime::SOURCE_DIGEST,
+        seasonc_planners::SOURCE_DIGEST,
+    ];
     blake3::hash(&postcard::to_stdvec(&(code, kind, input)).expect("an input is plain data"))
 }
 

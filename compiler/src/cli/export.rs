@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use seasonc_runtime::Season;
-use seasonc_runtime::atlas::Economy;
+use seasonc_runtime::atlas::{Atlas, Economy, Settlement};
 use seasonc_runtime::city::{City, Fortunes};
 
 use super::Console;
@@ -60,7 +60,7 @@ impl Arguments {
             self.extras.write(console, &self.source, &season, &atlas, &folder)?;
         }
         if let Some(typed) = &self.city {
-            self.export_city(&season, typed, &folder)?;
+            self.export_city(&season, find::settlement(&path, typed)?, &folder)?;
         }
         if let Some(depth) = self.strate {
             export::strate::write(&find::strate(&season, depth)?, &folder)?;
@@ -71,8 +71,12 @@ impl Arguments {
         Ok(())
     }
 
-    fn export_city(&self, season: &Season, typed: &str, folder: &Folder) -> Result<()> {
-        let (atlas, settlement) = find::settlement(season, typed)?;
+    fn export_city(
+        &self,
+        season: &Season,
+        (atlas, settlement): (Atlas, Settlement),
+        folder: &Folder,
+    ) -> Result<()> {
         let city = City::new(&settlement, &season.city_rules()?)?;
         let mut fortunes = Fortunes::new(&city);
         match self.prosperity {

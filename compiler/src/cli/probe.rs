@@ -10,7 +10,7 @@ use crate::diagnostics::Diagnostic;
 use crate::text::{decode, line_ranges};
 
 /// Points that one thread answers at a time.
-const SHARE: usize = 1 << 16;
+const SHARE: usize = 1 << 13;
 
 /// Read `x y z` in metres, a point a line, and print `density water_body_id` for each
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ use super::{Explanation, Site, content, unknown};
 use crate::build::{Inputs, Workbench};
 use crate::ingest::checks::suggest_thing;
 use crate::project::Project;
-use crate::review::{self, find};
+use crate::review::find;
 use crate::text::{counted, grouped, listed, slug};
 
 fn plan(bench: &mut Workbench, inputs: &Inputs, body_id: &str) -> Result<Option<(Atlas, Report)>> {
@@ -33,7 +33,7 @@ pub fn find_generated(
     let found = match scoped.zip(inputs) {
         Some(((body, wanted), inputs)) => on_body(bench, inputs, body, wanted)?,
         None => bench.checked.season.as_ref().and_then(|season| {
-            let built = review::open(&project.season_folder(&season.name).join("plans.db")).ok()?;
+            let built = project.season_folder(&season.name).join("plans.db");
             let (_, settlement) = find::settlement(&built, typed).ok()?;
             inputs?.body(&Body::plan_id(&settlement.body_id)).map(|_| settlement)
         }),

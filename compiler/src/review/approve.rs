@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::Connection;
 use seasonc_runtime::Season;
 use seasonc_runtime::season::Manifest;
 
@@ -77,7 +76,7 @@ fn approve_on(
 /// Leaves out free pages, so that what ships is as small as it can be.
 fn copy_compactly(from: &Path, to: &Path) -> Result<()> {
     let _ = fs::remove_file(to);
-    let source = Connection::open_with_flags(from, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let source = super::browse(from)?;
     source.execute("VACUUM INTO ?", [to.to_str().context("its path is not Unicode")?])?;
     Ok(publish::sync(to)?)
 }

@@ -1,11 +1,14 @@
 //! Finding in a built season what a user has typed: an id, a name or an alias.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use seasonc_runtime::Season;
 use seasonc_runtime::atlas::{Atlas, Settlement};
 use seasonc_runtime::season::{NamedKind, World};
 
 use crate::diagnostics::Diagnostic;
+use crate::store;
 use crate::text::{listed, slug, suggest};
 
 /// The id of a body.
@@ -23,28 +26,36 @@ pub fn body(world: &World, typed: &str) -> Result<String> {
 }
 
 /// A settlement, with its body. Without `BODY/`, it must be the only one so called.
-pub fn settlement(season: &Season, typed: &str) -> Result<(Atlas, Settlement)> {
-    let world = season.world()?;
+pub fn settlement(path: &Path, typed: &str) -> Result<(Atlas, Settlement)> {
+    let season = super::open(path)?;
     let typed = typed.strip_prefix("city/").filter(|rest| rest.contains('/')).unwrap_or(typed);
-    let (body_ids, wanted) = match typed.split_once('/') {
-        Some((typed_body, rest)) => (vec![body(&world, typed_body)?], rest),
-        None => (world.bodies.iter().map(|body| body.body_id.clone()).collect(), typed),
+    let (body_id, wanted) = match typed.split_once('/') {
+        Some((typed_body, rest)) => (Some(body(&season.world()?, typed_body)?), rest),
+        None => (None, typed),
     };
-    let mut rows = Vec::new();
-    for body_id in &body_ids {
-        rows.extend(season.atlas(body_id)?.plan().settlements.iter().cloned());
-    }
-    let has_id = |row: &&Settlement| row.settlement_id == format!("{}/{wanted}", row.body_id);
-    let mut found: Vec<&Settlement> = rows.iter().filter(has_id).collect();
+    // These rows are not verified, and only say which plan to load.
+    let mut rows: Vec<(String, String, String)> = store::all(
+        &super::browse(path)?,
+        "SELECT settlement_id, body_id, name FROM settlements",
+        |row| row.try_into(),
+    )?;
+    rows.retain(|(_, on, _)| body_id.as_ref().is_none_or(|body_id| on == body_id));
+    let mut found =
+        Vec::from_iter(rows.iter().filter(|(id, on, _)| *id == format!("{on}/{wanted}")));
     if found.is_empty() {
-        found.extend(rows.iter().filter(|row| slug(&row.name) == slug(wanted)));
+        let wanted = slug(wanted);
+        found.extend(rows.iter().filter(|(.., name)| slug(name) == wanted));
     }
     let hint = match found[..] {
-        [only] => return Ok((season.atlas(&only.body_id)?, only.clone())),
-        [] => suggest(typed, rows.iter().map(|row| row.settlement_id.as_str())),
+        [(id, on, _)] => {
+            let atlas = season.atlas(on)?;
+            let settlement = atlas.settlement(id).context("the plan file is damaged")?.clone();
+            return Ok((atlas, settlement));
+        }
+        [] => suggest(typed, rows.iter().map(|(id, ..)| id.as_str())),
         _ => format!(
             "several are so called: {}",
-            listed(&Vec::from_iter(found.iter().map(|row| &*row.settlement_id)))
+            listed(&Vec::from_iter(found.iter().map(|(id, ..)| id.as_str())))
         ),
     };
     Err(unknown("one city", typed).hint(hint).into())

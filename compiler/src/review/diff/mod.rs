@@ -9,8 +9,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use rusqlite::functions::FunctionFlags;
-use rusqlite::{Connection, OpenFlags, Row};
+use rusqlite::{Connection, Row};
 use seasonc_runtime::Season;
+use seasonc_runtime::atlas::Body;
 use serde::{Deserialize, Serialize};
 
 use super::open;
@@ -65,6 +66,14 @@ pub struct Diff {
     pub plans: Vec<PlanPair>,
 }
 
+impl Change {
+    /// A city is part of its body's plan.
+    fn plan_id(&self) -> String {
+        let city = self.id.strip_prefix("city/").and_then(|id| id.split_once('/'));
+        city.map_or_else(|| self.id.clone(), |(body_id, _)| Body::plan_id(body_id))
+    }
+}
+
 impl Grade {
     pub fn as_str(self) -> &'static str {
         ["cosmetic", "additive", "rerouted", "breaking"][self as usize]
@@ -93,8 +102,7 @@ pub fn diff(old_path: &Path, new_path: &Path) -> Result<Diff> {
                 .with_context(|| format!("sql/{} failed", path.display()))?,
         );
     }
-    let explained =
-        serde_json::Value::from_iter(changes.iter().map(|change| change.id.as_str())).to_string();
+    let explained = serde_json::Value::from_iter(changes.iter().map(Change::plan_id)).to_string();
     for unexplained in database.prepare(sql!("diff/unexplained"))?.query_map([explained], change)? {
         changes.push(unexplained?);
     }
@@ -106,8 +114,7 @@ pub fn diff(old_path: &Path, new_path: &Path) -> Result<Diff> {
 
 /// A database in which the two files are `old` and `new`.
 pub fn connect(old: &Path, new: &Path) -> Result<Connection> {
-    let database = Connection::open_with_flags(":memory:", OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    database.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+    let database = super::browse(Path::new(":memory:"))?;
     database.pragma_update(None, "temp_store", "MEMORY")?;
     for (name, path) in [("old", old), ("new", new)] {
         // An absolute path is never taken for a URI.

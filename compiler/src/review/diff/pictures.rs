@@ -1,5 +1,7 @@
 //! Maps of each changed plan before and after, with the changed cities marked.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use seasonc_runtime::Season;
@@ -35,13 +37,20 @@ pub struct Mark {
 impl Diff {
     /// The bodies and strates that differ, those with the gravest changes first.
     pub fn pictured_plans(&self) -> Vec<&PlanPair> {
-        let gravest = |pair: &&PlanPair| {
-            self.changes.iter().filter(|change| pair.has(change)).map(|change| change.grade).max()
-        };
+        let gravest = self.gravest_by(Change::plan_id);
         let mut pairs: Vec<&PlanPair> =
             self.plans.iter().filter(|pair| pair.id() != "world").collect();
-        pairs.sort_by_cached_key(|pair| std::cmp::Reverse(gravest(pair)));
+        pairs.sort_by_key(|pair| std::cmp::Reverse(gravest.get(pair.id())));
         pairs
+    }
+
+    fn gravest_by(&self, key: impl Fn(&Change) -> String) -> BTreeMap<String, Grade> {
+        let mut gravest = BTreeMap::new();
+        for change in &self.changes {
+            let grade = gravest.entry(key(change)).or_insert(change.grade);
+            *grade = change.grade.max(*grade);
+        }
+        gravest
     }
 
     pub fn compare(&self, pair: &PlanPair) -> Result<Comparison> {
@@ -65,10 +74,9 @@ impl Diff {
         seasonc_planners::atlas::check(&atlas)?;
         let Some(grid) = atlas.grid() else { return Ok(None) };
         let view = View::whole(grid, WIDTH);
+        let gravest = self.gravest_by(|change| change.id.clone());
         let marks = atlas.plan().settlements.iter().filter_map(|city| {
-            let is_own =
-                |change: &&Change| change.id.strip_prefix("city/") == Some(&city.settlement_id);
-            let grade = self.changes.iter().filter(is_own).map(|change| change.grade).max()?;
+            let grade = *gravest.get(&format!("city/{}", city.settlement_id))?;
             let (lat, lon) = city.degrees()?;
             Some(Mark { at: view.pixel_at(grid, lat, lon), name: city.name.clone(), grade })
         });
@@ -88,11 +96,5 @@ impl PlanPair {
     /// Its id in the newer file that has it.
     pub fn id(&self) -> &str {
         self.new.as_deref().or(self.old.as_deref()).unwrap_or_default()
-    }
-
-    fn has(&self, change: &Change) -> bool {
-        let city = change.id.strip_prefix("city/").and_then(|id| id.split_once('/'));
-        change.id == self.id()
-            || city.is_some_and(|(body, _)| self.id().strip_prefix("body/") == Some(body))
     }
 }
