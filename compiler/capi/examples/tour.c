@@ -18,7 +18,8 @@ static void visit_city(SeasoncSeason *season, SeasoncAtlas *atlas, SeasoncSettle
   uint32_t sum = 0;
   for (int32_t x = 0; x < info.chunks[0]; x++) {
     OK(seasonc_city_chunk(city, info.first_chunk[0] + x, info.first_chunk[1] + info.chunks[1] / 2, &chunk));
-    mix(&sum, &chunk, sizeof chunk);
+    mix(&sum, &chunk, offsetof(SeasoncChunk, plots));
+    for (int at = 0; at < 256; at++) mix(&sum, &chunk.plots[at], offsetof(SeasoncPlot, is_lit) + 1);
   }
   printf("  %.*s: %" PRIu64 " people in %u districts, %.*s at the edge, tiles %08x\n", TEXT(town.name),
          town.population, info.districts, TEXT(seasonc_ground_name(chunk.ground[0])), sum);

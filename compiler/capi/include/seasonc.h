@@ -32,11 +32,11 @@ typedef enum {
   SEASONC_STATUS_NOT_FOUND = 4,
   // The plan file cannot be read.
   SEASONC_STATUS_UNREADABLE = 5,
-  // The plan file or the edit log is cut short or altered.
+  // The plan file, the edit log or the save is cut short or altered.
   SEASONC_STATUS_DAMAGED = 6,
   // The plan file is another season or another build.
   SEASONC_STATUS_UNEXPECTED_HASH = 7,
-  // A later release wrote the plan file or the edit.
+  // A later release wrote the plan file, the edit or the save.
   SEASONC_STATUS_UNSUPPORTED = 8,
   // This thread does not compute the field as the compiler did.
   SEASONC_STATUS_SELF_TEST_FAILED = 9,
@@ -44,7 +44,7 @@ typedef enum {
   SEASONC_STATUS_BREAKS_ROUTE = 10,
   // An edit is missing before this one, or it was applied already.
   SEASONC_STATUS_LOG_GAP = 11,
-  // The edit was made in another season, or after other edits.
+  // The edit was made in another season or after other edits, or the save in other streets.
   SEASONC_STATUS_WRONG_DIGEST = 12,
   // A fault in the library.
   SEASONC_STATUS_INTERNAL = 13,
@@ -58,6 +58,14 @@ typedef enum {
   SEASONC_WATER_KIND_WETLAND = 4,
   SEASONC_WATER_KIND_FLOODPLAIN = 5,
 } SeasoncWaterKind;
+
+// The state in which to draw a district.
+typedef enum {
+  SEASONC_CONDITION_BROKEN,
+  SEASONC_CONDITION_CRACKED,
+  SEASONC_CONDITION_WORN,
+  SEASONC_CONDITION_INTACT,
+} SeasoncCondition;
 
 // What is proved of a box.
 typedef enum {
@@ -85,11 +93,14 @@ typedef struct SeasoncAtlas SeasoncAtlas;
 // A meshed brick, with what the pieces round it need of it.
 typedef struct SeasoncBrick SeasoncBrick;
 
-// A settlement's districts and streets.
+// A settlement's districts and streets. Each handle has changed tiles and prosperity of its own.
 typedef struct SeasoncCity SeasoncCity;
 
 // A season's strates as one world, with its edits. Each strate is loaded when first needed.
 typedef struct SeasoncDescent SeasoncDescent;
+
+// Keeps the bodies and cities that the player is likely to need. Only `seasonc_loader_work` waits.
+typedef struct SeasoncLoader SeasoncLoader;
 
 // Hands out the pieces of a view from near to far, and each again only when it has changed. One
 // thread at a time may use it.
@@ -139,6 +150,16 @@ typedef struct {
   SeasoncText variant;
 } SeasoncPlace;
 
+// A corner of an outline. Each ring ends with its first corner again.
+typedef struct {
+  double lat;
+  double lon;
+  // Which piece of the outline it is on, from 0.
+  uint32_t polygon;
+  // 0 on that piece's outer ring, which runs anticlockwise, and from 1 on its holes.
+  uint32_t ring;
+} SeasoncCorner;
+
 typedef struct {
   // `BODY/CITY`.
   SeasoncText id;
@@ -177,6 +198,9 @@ typedef struct {
   uint8_t quarter;
   // The same on all of a lot and unlike its neighbours', for picking roofs and paint.
   uint8_t variant;
+  SeasoncCondition condition;
+  // Whether its lamps and windows are lit, and people spawn on it.
+  bool is_lit;
 } SeasoncPlot;
 
 // Each array but the last runs by rows.
@@ -317,6 +341,20 @@ typedef struct {
   uint32_t rows[1024];
 } SeasoncOccupancy;
 
+// A square of 512 tiles.
+typedef struct {
+  // A word such as `residential`, which lasts for good.
+  SeasoncText kind;
+  // The column and the row of its top left tile.
+  int32_t first_tile[2];
+  // The prosperity that the season gave it, in thousandths.
+  uint16_t baseline;
+  // What the game last said.
+  uint16_t prosperity;
+  // While the city lives.
+  SeasoncCondition condition;
+} SeasoncDistrict;
+
 // How far someone sees, and how well.
 typedef struct {
   SeasoncVec3 eye;
@@ -424,6 +462,14 @@ SeasoncStatus seasonc_atlas_neighbours(const SeasoncAtlas *atlas,
                                        size_t capacity,
                                        size_t *count);
 
+// A province's outline, ring by ring. Neighbours share their edges exactly, and no ring crosses a
+// globe's seam.
+SeasoncStatus seasonc_atlas_outline(const SeasoncAtlas *atlas,
+                                    uint32_t province_id,
+                                    SeasoncCorner *corners,
+                                    size_t capacity,
+                                    size_t *count);
+
 // Its settlements, in the order of their ids.
 SeasoncStatus seasonc_atlas_settlements(const SeasoncAtlas *atlas,
                                         SeasoncSettlement *settlements,
@@ -450,7 +496,7 @@ void seasonc_city_free(SeasoncCity *city);
 
 SeasoncStatus seasonc_city_info(const SeasoncCity *city, SeasoncCityInfo *info);
 
-// Derives one chunk. With the city's main edge at the top, x runs right and y down.
+// Derives one chunk, with its changed tiles. With the city's main edge at the top, x runs right and y down.
 SeasoncStatus seasonc_city_chunk(const SeasoncCity *city,
                                  int32_t x,
                                  int32_t y,
@@ -587,6 +633,76 @@ SeasoncStatus seasonc_occupancy(const SeasoncDescent *descent,
                                 int32_t y,
                                 int32_t z,
                                 SeasoncOccupancy *occupancy);
+
+// Replaces a tile in every chunk that is derived from now on. It takes the codes of a chunk.
+SeasoncStatus seasonc_city_set_tile(const SeasoncCity *city,
+                                    int32_t x,
+                                    int32_t y,
+                                    uint8_t ground,
+                                    uint8_t fixture);
+
+// Lets a tile be as derived again.
+SeasoncStatus seasonc_city_revert_tile(const SeasoncCity *city, int32_t x, int32_t y);
+
+// Its changed tiles, for a save. Equal changes give equal bytes.
+SeasoncStatus seasonc_city_save(const SeasoncCity *city,
+                                uint8_t *bytes,
+                                size_t capacity,
+                                size_t *count);
+
+// Puts a save's changed tiles in place of its own.
+SeasoncStatus seasonc_city_restore(const SeasoncCity *city, const uint8_t *bytes, size_t length);
+
+// What the `district` of a plot indexes, from the city's hub outwards.
+SeasoncStatus seasonc_city_districts(const SeasoncCity *city,
+                                     SeasoncDistrict *districts,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Moves a district's prosperity, in thousandths. Only when its condition has changed need it be
+// drawn again, and a value that hovers at a threshold does not change it.
+SeasoncStatus seasonc_city_set_prosperity(const SeasoncCity *city,
+                                          uint32_t district,
+                                          uint16_t prosperity,
+                                          bool *has_changed);
+
+// A city that is not alive is a ghost town: all of it is broken and dark.
+SeasoncStatus seasonc_city_set_alive(const SeasoncCity *city, bool is_alive);
+
+// It keeps up to `budget` bytes, or 128 MiB if that is 0, and always the player's body.
+SeasoncStatus seasonc_loader_open(const SeasoncSeason *season,
+                                  size_t budget,
+                                  SeasoncLoader **loader);
+
+void seasonc_loader_free(SeasoncLoader *loader);
+
+// Does the most urgent step on this thread, and says whether there was one. Call it from as many
+// threads as you can spare. A body that fails its hash gives its error here, once.
+SeasoncStatus seasonc_loader_work(const SeasoncLoader *loader, bool *has_worked);
+
+// The player has come to a body. It goes first, and those one gate away move up.
+SeasoncStatus seasonc_loader_enter(const SeasoncLoader *loader, const char *body_id, size_t length);
+
+// The player sees this text. It gives the ids of the bodies that the text names, which move up even
+// if the buffer is too short.
+SeasoncStatus seasonc_loader_read(const SeasoncLoader *loader,
+                                  const char *text,
+                                  size_t length,
+                                  SeasoncText *body_ids,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Like `seasonc_atlas_open` if the body is ready. If not, it gives null and the body moves up.
+SeasoncStatus seasonc_loader_atlas(const SeasoncLoader *loader,
+                                   const char *body_id,
+                                   size_t length,
+                                   SeasoncAtlas **atlas);
+
+// Like `seasonc_city_open` if the city is laid out. If not, it gives null and the city moves up.
+SeasoncStatus seasonc_loader_city(const SeasoncLoader *loader,
+                                  const char *settlement_id,
+                                  size_t length,
+                                  SeasoncCity **city);
 
 SeasoncStatus seasonc_view_new(const SeasoncSight *sight, SeasoncView **view);
 

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use seasonc_runtime::atlas::{Atlas, Settlement, Water};
 
@@ -9,7 +10,7 @@ use crate::boundary::*;
 use crate::season::SeasoncSeason;
 
 /// A loaded and verified body.
-pub struct SeasoncAtlas(pub(crate) Atlas);
+pub struct SeasoncAtlas(pub(crate) Arc<Atlas>);
 
 /// A body's map. Without a surface it has no cells.
 #[repr(C)]
@@ -70,6 +71,17 @@ pub struct SeasoncSettlement {
     pub is_capital: bool,
 }
 
+/// A corner of an outline. Each ring ends with its first corner again.
+#[repr(C)]
+pub struct SeasoncCorner {
+    pub lat: f64,
+    pub lon: f64,
+    /// Which piece of the outline it is on, from 0.
+    pub polygon: u32,
+    /// 0 on that piece's outer ring, which runs anticlockwise, and from 1 on its holes.
+    pub ring: u32,
+}
+
 impl From<&Settlement> for SeasoncSettlement {
     fn from(row: &Settlement) -> Self {
         let (lat, lon) = row.degrees().unwrap_or_default();
@@ -98,7 +110,7 @@ pub unsafe extern "C" fn seasonc_atlas_open(
 ) -> SeasoncStatus {
     answer(atlas, || {
         let id = unsafe { counted(body_id, length) }?;
-        Ok(Box::new(SeasoncAtlas(given(season)?.season.atlas(id)?)))
+        Ok(Box::new(SeasoncAtlas(given(season)?.season.atlas(id)?.into())))
     })
 }
 
@@ -198,6 +210,30 @@ pub unsafe extern "C" fn seasonc_atlas_neighbours(
         Ok(given(atlas)?.0.neighbours(province_id)?.iter().map(|other| other.province_id).collect())
     };
     unsafe { list(ids, capacity, count, work) }
+}
+
+/// A province's outline, ring by ring. Neighbours share their edges exactly, and no ring crosses a
+/// globe's seam.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn seasonc_atlas_outline(
+    atlas: Option<&SeasoncAtlas>,
+    province_id: u32,
+    corners: *mut SeasoncCorner,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SeasoncStatus {
+    let work = || {
+        let (atlas, mut corners) = (&given(atlas)?.0, Vec::new());
+        let grid = found(atlas.grid(), "province")?;
+        for (polygon, piece) in (0..).zip(atlas.outline(province_id)?) {
+            for (ring, turns) in (0..).zip([piece.exterior].into_iter().chain(piece.holes)) {
+                let places = turns.into_iter().map(|turn| grid.degrees(turn.map(f64::from)));
+                corners.extend(places.map(|(lat, lon)| SeasoncCorner { lat, lon, polygon, ring }));
+            }
+        }
+        Ok(corners)
+    };
+    unsafe { list(corners, capacity, count, work) }
 }
 
 /// Its settlements, in the order of their ids.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use seasonc_runtime::Error;
 use seasonc_runtime::city::CityError;
@@ -24,11 +25,11 @@ pub enum SeasoncStatus {
     NotFound = 4,
     /// The plan file cannot be read.
     Unreadable = 5,
-    /// The plan file or the edit log is cut short or altered.
+    /// The plan file, the edit log or the save is cut short or altered.
     Damaged = 6,
     /// The plan file is another season or another build.
     UnexpectedHash = 7,
-    /// A later release wrote the plan file or the edit.
+    /// A later release wrote the plan file, the edit or the save.
     Unsupported = 8,
     /// This thread does not compute the field as the compiler did.
     SelfTestFailed = 9,
@@ -36,7 +37,7 @@ pub enum SeasoncStatus {
     BreaksRoute = 10,
     /// An edit is missing before this one, or it was applied already.
     LogGap = 11,
-    /// The edit was made in another season, or after other edits.
+    /// The edit was made in another season or after other edits, or the save in other streets.
     WrongDigest = 12,
     /// A fault in the library.
     Internal = 13,
@@ -149,6 +150,15 @@ pub(crate) fn finite<const N: usize>(numbers: impl Into<[f64; N]>) -> Outcome<[f
     Ok(numbers)
 }
 
+#[inline]
+pub(crate) fn read<T>(lock: &RwLock<T>) -> RwLockReadGuard<'_, T> {
+    lock.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn write<T>(lock: &RwLock<T>) -> RwLockWriteGuard<'_, T> {
+    lock.write().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// An empty array may be null.
 fn array<T>(first: *const T, count: usize) -> Outcome<*mut T> {
     require(count <= isize::MAX.unsigned_abs() / size_of::<T>(), "a length is too great")?;
@@ -229,6 +239,12 @@ impl From<EditError> for Failure {
 
 impl From<CityError> for Failure {
     fn from(error: CityError) -> Self {
-        Self(SeasoncStatus::NotFound, error.to_string())
+        let status = match error {
+            CityError::DamagedSave => SeasoncStatus::Damaged,
+            CityError::NewerSave(_) => SeasoncStatus::Unsupported,
+            CityError::OtherGeometry => SeasoncStatus::WrongDigest,
+            _ => SeasoncStatus::NotFound,
+        };
+        Self(status, error.to_string())
     }
 }

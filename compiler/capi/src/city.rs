@@ -2,23 +2,37 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::{Arc, RwLock};
 
 use seasonc_runtime::Error;
+use seasonc_runtime::atlas::Atlas;
 use seasonc_runtime::city::{
-    CHUNK_TILES, ChunkPos, City, Fixture, Ground, LocalFrame, Plot, Tile, Zoning,
+    CHUNK_TILES, Changes, ChunkPos, City, Fixture, Fortunes, Ground, LocalFrame, Plot, Tile, Zoning,
 };
 
 use crate::atlas::SeasoncAtlas;
 use crate::boundary::*;
+use crate::life::SeasoncCondition;
 use crate::season::SeasoncSeason;
 
 /// The tiles in a chunk: 64 rows of 64, each half a metre square.
 pub const SEASONC_CHUNK_TILES: usize = 4096;
 
-/// A settlement's districts and streets.
+/// A settlement's districts and streets. Each handle has changed tiles and prosperity of its own.
 pub struct SeasoncCity {
-    city: City,
+    pub(crate) city: Arc<City>,
     frame: Option<LocalFrame>,
+    /// Made when first needed, since that hashes the city's geometry.
+    pub(crate) changes: RwLock<Option<Changes>>,
+    pub(crate) fortunes: RwLock<Fortunes>,
+}
+
+impl SeasoncCity {
+    pub(crate) fn boxed(city: Arc<City>, atlas: &Atlas) -> Box<Self> {
+        let frame = atlas.grid().and_then(|grid| LocalFrame::new(city.settlement(), grid));
+        let fortunes = Fortunes::new(&city).into();
+        Box::new(Self { city, frame, changes: RwLock::default(), fortunes })
+    }
 }
 
 #[repr(C)]
@@ -46,6 +60,9 @@ pub struct SeasoncPlot {
     pub quarter: u8,
     /// The same on all of a lot and unlike its neighbours', for picking roofs and paint.
     pub variant: u8,
+    pub condition: SeasoncCondition,
+    /// Whether its lamps and windows are lit, and people spawn on it.
+    pub is_lit: bool,
 }
 
 /// Each array but the last runs by rows.
@@ -61,11 +78,17 @@ pub struct SeasoncChunk {
     pub plots: [SeasoncPlot; 256],
 }
 
-impl From<&Plot> for SeasoncPlot {
-    fn from(&Plot { district, zoning, storeys, quarter, variant }: &Plot) -> Self {
-        let (district, zoning) =
-            (district.map_or(-1, i32::from), zoning.map_or(-1, |zoning| zoning as i8));
-        Self { district, zoning, storeys, quarter, variant }
+impl SeasoncPlot {
+    fn new(plot @ Plot { storeys, quarter, variant, .. }: Plot, fortunes: &Fortunes) -> Self {
+        Self {
+            district: plot.district.map_or(-1, i32::from),
+            zoning: plot.zoning.map_or(-1, |zoning| zoning as i8),
+            storeys,
+            quarter,
+            variant,
+            condition: fortunes.condition(plot).into(),
+            is_lit: fortunes.is_lit(plot),
+        }
     }
 }
 
@@ -82,8 +105,7 @@ pub unsafe extern "C" fn seasonc_city_open(
         let (atlas, id) = (&given(atlas)?.0, unsafe { counted(settlement_id, length) }?);
         let settlement = found(atlas.settlement(id), "settlement")?;
         let city = City::new(settlement, given(season)?.city_rules()?).map_err(Error::from)?;
-        let frame = atlas.grid().and_then(|grid| LocalFrame::new(settlement, grid));
-        Ok(Box::new(SeasoncCity { city, frame }))
+        Ok(SeasoncCity::boxed(city.into(), atlas))
     })
 }
 
@@ -109,7 +131,7 @@ pub extern "C" fn seasonc_city_info(
     })
 }
 
-/// Derives one chunk. With the city's main edge at the top, x runs right and y down.
+/// Derives one chunk, with its changed tiles. With the city's main edge at the top, x runs right and y down.
 #[unsafe(no_mangle)]
 pub extern "C" fn seasonc_city_chunk(
     city: Option<&SeasoncCity>,
@@ -118,7 +140,10 @@ pub extern "C" fn seasonc_city_chunk(
     chunk: Option<&mut MaybeUninit<SeasoncChunk>>,
 ) -> SeasoncStatus {
     answer(chunk, || {
-        let chunk = given(city)?.city.chunk(ChunkPos { x, y })?;
+        let (city, position) = (given(city)?, ChunkPos { x, y });
+        let mut chunk = city.city.chunk(position)?;
+        read(&city.changes).iter().for_each(|changes| changes.apply(position, &mut chunk));
+        let fortunes = read(&city.fortunes);
         let tile = |at: usize| Tile { ground: chunk.ground[at], fixture: chunk.fixtures[at] };
         Ok(SeasoncChunk {
             ground: chunk.ground.map(|ground| ground as u8),
@@ -126,7 +151,11 @@ pub extern "C" fn seasonc_city_chunk(
             is_walkable: std::array::from_fn(|at| tile(at).is_walkable()),
             plot_indices: *chunk.plot_indices,
             plots: std::array::from_fn(|at| {
-                chunk.plots.get(at).map(Into::into).unwrap_or_default()
+                chunk
+                    .plots
+                    .get(at)
+                    .map(|plot| SeasoncPlot::new(*plot, &fortunes))
+                    .unwrap_or_default()
             }),
         })
     })

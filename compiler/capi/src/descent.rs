@@ -1,7 +1,7 @@
 //! A season's strates, and what their plans list.
 
 use std::mem::MaybeUninit;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use seasonc_runtime::Season;
 use seasonc_runtime::strate::{Anchor, Edited, Material};
@@ -54,16 +54,16 @@ pub struct SeasoncAnchor {
 }
 
 #[inline]
-pub(crate) fn read(
+pub(crate) fn rock(
     descent: Option<&SeasoncDescent>,
 ) -> Outcome<RwLockReadGuard<'_, Edited<'static>>> {
-    Ok(given(descent)?.edited.read().unwrap_or_else(PoisonError::into_inner))
+    Ok(read(&given(descent)?.edited))
 }
 
-pub(crate) fn write(
+pub(crate) fn rock_mut(
     descent: Option<&SeasoncDescent>,
 ) -> Outcome<RwLockWriteGuard<'_, Edited<'static>>> {
-    Ok(given(descent)?.edited.write().unwrap_or_else(PoisonError::into_inner))
+    Ok(write(&given(descent)?.edited))
 }
 
 fn metres(millimetres: i64) -> f64 {
@@ -96,7 +96,7 @@ pub extern "C" fn seasonc_descent_free(descent: Option<Box<SeasoncDescent>>) {
 /// carries. It takes about a millisecond.
 #[unsafe(no_mangle)]
 pub extern "C" fn seasonc_self_test(descent: Option<&SeasoncDescent>, depth: u32) -> SeasoncStatus {
-    guard(|| Ok(read(descent)?.get(depth)?.self_test()?))
+    guard(|| Ok(rock(descent)?.get(depth)?.self_test()?))
 }
 
 /// The depth of the strate that holds a height. The first goes on upwards, and the last downwards.
@@ -106,7 +106,7 @@ pub extern "C" fn seasonc_strate_at(
     z: f64,
     depth: Option<&mut MaybeUninit<u32>>,
 ) -> SeasoncStatus {
-    answer(depth, || Ok(read(descent)?.at_height(finite([z])?[0])?.plan().strate.depth))
+    answer(depth, || Ok(rock(descent)?.at_height(finite([z])?[0])?.plan().strate.depth))
 }
 
 #[unsafe(no_mangle)]
@@ -116,7 +116,7 @@ pub extern "C" fn seasonc_strate_info(
     info: Option<&mut MaybeUninit<SeasoncStrateInfo>>,
 ) -> SeasoncStatus {
     answer(info, || {
-        let edited = read(descent)?;
+        let edited = rock(descent)?;
         let plan = edited.get(depth)?.plan();
         let (row, look) = (&plan.strate, &plan.field.look);
         Ok(SeasoncStrateInfo {
@@ -143,7 +143,7 @@ pub unsafe extern "C" fn seasonc_strate_route(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> SeasoncStatus {
-    let work = || Ok(read(descent)?.get(depth)?.route().map(Into::into).collect());
+    let work = || Ok(rock(descent)?.get(depth)?.route().map(Into::into).collect());
     unsafe { list(points, capacity, count, work) }
 }
 
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn seasonc_strate_materials(
         colour: *colour,
     };
     let work =
-        || Ok(read(descent)?.get(depth)?.plan().field.look.materials.iter().map(each).collect());
+        || Ok(rock(descent)?.get(depth)?.plan().field.look.materials.iter().map(each).collect());
     unsafe { list(materials, capacity, count, work) }
 }
 
@@ -180,6 +180,6 @@ pub unsafe extern "C" fn seasonc_strate_anchors(
         base: [anchor.x_mm.into(), anchor.y_mm.into(), anchor.z_mm].map(metres).into(),
         size: metres(anchor.size_mm.into()),
     };
-    let work = || Ok(read(descent)?.get(depth)?.plan().anchors.iter().map(each).collect());
+    let work = || Ok(rock(descent)?.get(depth)?.plan().anchors.iter().map(each).collect());
     unsafe { list(anchors, capacity, count, work) }
 }

@@ -6,7 +6,7 @@ use seasonc_runtime::Error;
 use seasonc_runtime::strate::{Author, BrickId, Brush, Edit, Join, Touched};
 
 use crate::boundary::*;
-use crate::descent::{SeasoncDescent, read, write};
+use crate::descent::{SeasoncDescent, rock, rock_mut};
 use crate::mesh::{SeasoncBrickId, ids};
 
 #[repr(C)]
@@ -101,7 +101,7 @@ pub extern "C" fn seasonc_edit_propose(
 ) -> SeasoncStatus {
     answer(touched, || {
         let record = given(record)?;
-        let (bytes, touched) = write(descent)?.propose(given(edit)?.checked()?)?;
+        let (bytes, touched) = rock_mut(descent)?.propose(given(edit)?.checked()?)?;
         record.write(SeasoncRecord { bytes });
         Ok(touched.into())
     })
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn seasonc_edit_apply(
         let wanted = if touched.is_null() { 0 } else { count };
         let (records, room) =
             unsafe { (items(records.cast::<[u8; 96]>(), count)?, room(touched, wanted)?) };
-        fill(room, write(descent)?.apply(records.as_flattened())?.into_iter().map(Into::into));
+        fill(room, rock_mut(descent)?.apply(records.as_flattened())?.into_iter().map(Into::into));
         Ok(())
     })
 }
@@ -135,7 +135,7 @@ pub unsafe extern "C" fn seasonc_edit_log(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> SeasoncStatus {
     let each = |bytes: &[u8; 96]| SeasoncRecord { bytes: *bytes };
-    let work = || Ok(found(read(descent)?.log().get(first..), "edit")?.iter().map(each).collect());
+    let work = || Ok(found(rock(descent)?.log().get(first..), "edit")?.iter().map(each).collect());
     unsafe { list(records, capacity, count, work) }
 }
 
@@ -144,7 +144,7 @@ pub extern "C" fn seasonc_edit_digest(
     descent: Option<&SeasoncDescent>,
     digest: Option<&mut MaybeUninit<SeasoncDigest>>,
 ) -> SeasoncStatus {
-    answer(digest, || Ok(SeasoncDigest { bytes: read(descent)?.digest() }))
+    answer(digest, || Ok(SeasoncDigest { bytes: rock(descent)?.digest() }))
 }
 
 /// The bricks of a level that must be meshed again, with every piece that is made from them.

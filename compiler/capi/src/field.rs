@@ -7,7 +7,7 @@ use seasonc_runtime::strate::{
 };
 
 use crate::boundary::*;
-use crate::descent::{SeasoncDescent, read};
+use crate::descent::{SeasoncDescent, rock};
 
 /// What is proved of a box.
 #[repr(C)]
@@ -105,7 +105,7 @@ pub extern "C" fn seasonc_density(
     point: SeasoncVec3,
     density: Option<&mut MaybeUninit<f32>>,
 ) -> SeasoncStatus {
-    answer(density, || Ok(read(descent)?.density(finite(point)?)?))
+    answer(density, || Ok(rock(descent)?.density(finite(point)?)?))
 }
 
 /// The density at `count` points, with the same bits as one at a time, and faster.
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn seasonc_densities(
         let (points, room) =
             unsafe { (items(points.cast::<[f64; 3]>(), count)?, room(densities, count)?) };
         points.iter().try_for_each(|point| finite(*point).map(drop))?;
-        fill(room, read(descent)?.densities(points)?);
+        fill(room, rock(descent)?.densities(points)?);
         Ok(())
     })
 }
@@ -134,7 +134,7 @@ pub extern "C" fn seasonc_classify(
     verdict: Option<&mut MaybeUninit<SeasoncClass>>,
 ) -> SeasoncStatus {
     answer(verdict, || {
-        Ok(match read(descent)?.classify([corner.into(), opposite.into()])? {
+        Ok(match rock(descent)?.classify([corner.into(), opposite.into()])? {
             Class::Rock => SeasoncClass::Rock,
             Class::Air => SeasoncClass::Air,
             Class::Unknown => SeasoncClass::Unknown,
@@ -149,7 +149,7 @@ pub extern "C" fn seasonc_surface(
     surface: Option<&mut MaybeUninit<SeasoncSurface>>,
 ) -> SeasoncStatus {
     answer(surface, || {
-        let (edited, point) = (read(descent)?, finite(point)?);
+        let (edited, point) = (rock(descent)?, finite(point)?);
         let strate = edited.at_height(point[2])?;
         Ok(SeasoncSurface::new(strate.surface(point), strate.plan().strate.depth))
     })
@@ -162,7 +162,7 @@ pub extern "C" fn seasonc_water(
     water: Option<&mut MaybeUninit<SeasoncWater>>,
 ) -> SeasoncStatus {
     answer(water, || {
-        let water = read(descent)?.water(finite(point)?)?;
+        let water = rock(descent)?.water(finite(point)?)?;
         Ok(water.map_or_else(SeasoncWater::default, |water| SeasoncWater {
             body: water.body,
             depth: water.depth,
@@ -181,7 +181,7 @@ pub extern "C" fn seasonc_ray(
     reach: f64,
     hit: Option<&mut MaybeUninit<SeasoncHit>>,
 ) -> SeasoncStatus {
-    answer(hit, || Ok(read(descent)?.ray(from.into(), direction.into(), reach)?.into()))
+    answer(hit, || Ok(rock(descent)?.ray(from.into(), direction.into(), reach)?.into()))
 }
 
 /// The first rock on a segment, to a millimetre. No rock a centimetre thick is missed.
@@ -192,7 +192,7 @@ pub extern "C" fn seasonc_segment(
     to: SeasoncVec3,
     hit: Option<&mut MaybeUninit<SeasoncHit>>,
 ) -> SeasoncStatus {
-    answer(hit, || Ok(read(descent)?.segment(from.into(), to.into())?.into()))
+    answer(hit, || Ok(rock(descent)?.segment(from.into(), to.into())?.into()))
 }
 
 /// Where a capsule first touches rock as it moves, to a centimetre. `base` and `top` are the
@@ -207,7 +207,7 @@ pub extern "C" fn seasonc_sweep(
     hit: Option<&mut MaybeUninit<SeasoncHit>>,
 ) -> SeasoncStatus {
     let capsule = Capsule { ends: [base.into(), top.into()], radius };
-    answer(hit, || Ok(read(descent)?.sweep(capsule, motion.into())?.into()))
+    answer(hit, || Ok(rock(descent)?.sweep(capsule, motion.into())?.into()))
 }
 
 /// The voxels of the 8 m brick that is `x` east, `y` north and `z` up from the middle of a strate's
@@ -227,7 +227,7 @@ pub extern "C" fn seasonc_occupancy(
             [x, y, z].iter().all(|at| (-most..most).contains(at)),
             "the brick lies beyond the field",
         )?;
-        let rows = match read(descent)?.get(depth)?.field().sampler().occupancy([x, y, z]) {
+        let rows = match rock(descent)?.get(depth)?.field().sampler().occupancy([x, y, z]) {
             Occupancy::Rock => [u32::MAX; _],
             Occupancy::Air => [0; _],
             Occupancy::Mixed(rows) => *rows,

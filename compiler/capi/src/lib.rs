@@ -10,5 +10,7 @@ mod city;
 mod descent;
 mod edit;
 mod field;
+mod life;
+mod loader;
 mod mesh;
 mod season;

@@ -7,7 +7,7 @@ use seasonc_runtime::strate::{
 };
 
 use crate::boundary::*;
-use crate::descent::{SeasoncDescent, read};
+use crate::descent::{SeasoncDescent, rock};
 use crate::edit::SeasoncTouched;
 
 /// A cube whose side is 8 m at level 0 and doubles up to level 5. `at` counts in those sides.
@@ -175,7 +175,7 @@ pub extern "C" fn seasonc_brick_new(
     id: SeasoncBrickId,
     brick: Option<&mut MaybeUninit<Box<SeasoncBrick>>>,
 ) -> SeasoncStatus {
-    answer(brick, || Ok(Box::new(SeasoncBrick(read(descent)?.brick(id.into())?))))
+    answer(brick, || Ok(Box::new(SeasoncBrick(rock(descent)?.brick(id.into())?))))
 }
 
 #[unsafe(no_mangle)]
@@ -196,7 +196,7 @@ pub unsafe extern "C" fn seasonc_piece_new(
         let around: Vec<&SeasoncBrick> =
             given(unsafe { items(around, count) }?.iter().copied().collect())?;
         let find = |id| around.iter().map(|other| &other.0).find(|other| other.id == id);
-        Ok(boxed(read(descent)?.piece(&given(brick)?.0, &find)?))
+        Ok(boxed(rock(descent)?.piece(&given(brick)?.0, &find)?))
     })
 }
 
@@ -261,5 +261,5 @@ pub extern "C" fn seasonc_scenery_next(
     descent: Option<&SeasoncDescent>,
     piece: Option<&mut MaybeUninit<Option<Box<SeasoncPiece>>>>,
 ) -> SeasoncStatus {
-    answer(piece, || Ok(given(scenery)?.scenery.next(&*read(descent)?)?.map(boxed)))
+    answer(piece, || Ok(given(scenery)?.scenery.next(&*rock(descent)?)?.map(boxed)))
 }

@@ -27,6 +27,127 @@ static void files_are_checked(const char *path) {
   seasonc_season_free(NULL);
 }
 
+static void an_outline_goes_round_its_town(SeasoncAtlas *atlas, SeasoncSettlement town) {
+  SeasoncCorner *corners;
+  size_t count;
+  FETCH(corners, count, seasonc_atlas_outline, atlas, town.province_id);
+  // A line to the west crosses it an odd number of times.
+  int crossings = 0;
+  for (size_t at = 1; at < count; at++) {
+    SeasoncCorner from = corners[at - 1], to = corners[at];
+    bool is_edge = from.polygon == to.polygon && from.ring == to.ring;
+    crossings += is_edge && from.lon < town.lon && (from.lat < town.lat) != (to.lat < town.lat);
+  }
+  assert(crossings % 2 == 1);
+  NOT_FOUND(seasonc_atlas_outline(atlas, 0, NULL, 0, &count));
+  NULL_POINTER(seasonc_atlas_outline(NULL, town.province_id, corners, count, &count));
+  free(corners);
+}
+
+static uint8_t first_fixture(SeasoncCity *city) {
+  SeasoncChunk chunk;
+  OK(seasonc_city_chunk(city, 0, 0, &chunk));
+  return chunk.fixtures[0];
+}
+
+static void a_save_keeps_changed_tiles(SeasoncAtlas *atlas, SeasoncText id, SeasoncText other_id) {
+  SeasoncCity *city, *later, *other;
+  uint8_t *save;
+  size_t length;
+  OK(seasonc_city_open(season, atlas, id.bytes, id.length, &city));
+  OK(seasonc_city_open(season, atlas, id.bytes, id.length, &later));
+  OK(seasonc_city_open(season, atlas, other_id.bytes, other_id.length, &other));
+  uint8_t derived = first_fixture(city), changed = derived ^ 1;
+  OK(seasonc_city_set_tile(city, 0, 0, 0, changed));
+  INVALID(seasonc_city_set_tile(city, 0, 0, 255, 0));
+  INVALID(seasonc_city_set_tile(city, 0, 0, 0, 255));
+  NOT_FOUND(seasonc_city_set_tile(city, INT32_MAX, INT32_MIN, 0, 0));
+  NULL_POINTER(seasonc_city_set_tile(NULL, 0, 0, 0, 0));
+  assert(first_fixture(city) == changed && first_fixture(later) == derived);
+
+  FETCH(save, length, seasonc_city_save, city);
+  OK(seasonc_city_restore(later, save, length));
+  EXPECT(SEASONC_STATUS_WRONG_DIGEST, seasonc_city_restore(other, save, length));
+  EXPECT(SEASONC_STATUS_DAMAGED, seasonc_city_restore(later, save, length - 1));
+  EXPECT(SEASONC_STATUS_DAMAGED, seasonc_city_restore(later, NULL, 0));
+  NULL_POINTER(seasonc_city_restore(later, NULL, length));
+  assert(first_fixture(later) == changed);
+  OK(seasonc_city_revert_tile(later, 0, 0));
+  NULL_POINTER(seasonc_city_revert_tile(NULL, 0, 0));
+  assert(first_fixture(later) == derived);
+  free(save), seasonc_city_free(other), seasonc_city_free(later), seasonc_city_free(city);
+}
+
+// The plot in the middle of the first district.
+static SeasoncPlot hub(SeasoncCity *city, SeasoncDistrict first) {
+  SeasoncChunk chunk;
+  OK(seasonc_city_chunk(city, first.first_tile[0] / 64 + 4, first.first_tile[1] / 64 + 4, &chunk));
+  return chunk.plots[chunk.plot_indices[32 * 64 + 32]];
+}
+
+static void prosperity_shows_in_plots(SeasoncAtlas *atlas, SeasoncText id) {
+  SeasoncCity *city;
+  SeasoncDistrict *districts;
+  size_t count;
+  bool has_changed;
+  OK(seasonc_city_open(season, atlas, id.bytes, id.length, &city));
+  OK(seasonc_city_set_prosperity(city, 0, 0, &has_changed));
+  FETCH(districts, count, seasonc_city_districts, city);
+  assert(districts[0].prosperity == 0 && districts[0].baseline > 0 && districts[0].kind.length > 0);
+  assert(hub(city, districts[0]).condition == SEASONC_CONDITION_BROKEN);
+  OK(seasonc_city_set_prosperity(city, 0, 1000, &has_changed));
+  assert(has_changed && hub(city, districts[0]).condition == SEASONC_CONDITION_INTACT);
+  OK(seasonc_city_set_prosperity(city, 0, 999, &has_changed));
+  assert(!has_changed && hub(city, districts[0]).is_lit);
+  OK(seasonc_city_set_alive(city, false));
+  assert(!hub(city, districts[0]).is_lit);
+  NOT_FOUND(seasonc_city_set_prosperity(city, (uint32_t)count, 0, &has_changed));
+  NULL_POINTER(seasonc_city_set_prosperity(city, 0, 0, NULL));
+  NULL_POINTER(seasonc_city_set_alive(NULL, true));
+  free(districts), seasonc_city_free(city);
+}
+
+static void *work(void *loader) {
+  for (bool has_worked = true; has_worked;) OK(seasonc_loader_work(loader, &has_worked));
+  return NULL;
+}
+
+static void the_loader_answers_once_it_has_worked(SeasoncText body_name, SeasoncSettlement town) {
+  SeasoncLoader *loader;
+  SeasoncAtlas *atlas;
+  SeasoncCity *city;
+  SeasoncText named[16];
+  SeasoncDegrees degrees;
+  size_t count, length = (size_t)((const char *)memchr(town.id.bytes, '/', town.id.length) - town.id.bytes);
+  // A budget of one byte keeps the player's body alone.
+  OK(seasonc_loader_open(season, 1, &loader));
+  OK(seasonc_loader_read(loader, body_name.bytes, body_name.length, named, 16, &count));
+  assert(count >= 1 && named[0].length == length && !memcmp(named[0].bytes, town.id.bytes, length));
+  OK(seasonc_loader_enter(loader, town.id.bytes, length));
+  OK(seasonc_loader_atlas(loader, town.id.bytes, length, &atlas));
+  OK(seasonc_loader_city(loader, town.id.bytes, town.id.length, &city));
+  assert(!atlas && !city);
+
+  pthread_t helper;
+  pthread_create(&helper, NULL, work, loader);
+  work(loader);
+  pthread_join(helper, NULL);
+  OK(seasonc_loader_atlas(loader, town.id.bytes, length, &atlas));
+  OK(seasonc_loader_city(loader, town.id.bytes, town.id.length, &city));
+  NOT_FOUND(seasonc_loader_enter(loader, "nowhere", 7));
+  NOT_FOUND(seasonc_loader_atlas(loader, "nowhere", 7, &atlas));
+  NOT_FOUND(seasonc_loader_city(loader, town.id.bytes, length + 1, &city));
+  INVALID(seasonc_loader_read(loader, "\xff", 1, named, 16, &count));
+  NULL_POINTER(seasonc_loader_work(loader, NULL));
+  NULL_POINTER(seasonc_loader_open(NULL, 0, &loader));
+  // What it gave outlives it.
+  seasonc_loader_free(loader);
+  OK(seasonc_city_degrees(city, 0, 0, &degrees));
+  OK(seasonc_atlas_nearest_settlement(atlas, degrees.lat, degrees.lon, &town));
+  assert(fabs(degrees.lon - town.lon) < 1e-9);
+  seasonc_city_free(city), seasonc_atlas_free(atlas);
+}
+
 static void atlases_and_cities_answer(void) {
   SeasoncText *bodies;
   SeasoncAtlas *atlas = NULL;
@@ -34,7 +155,7 @@ static void atlases_and_cities_answer(void) {
   size_t count;
   NOT_FOUND(seasonc_atlas_open(season, "nowhere", 7, &atlas));
   FETCH(bodies, count, seasonc_season_bodies, season);
-  for (size_t at = 0; info.settlements == 0 || info.provinces < 2; at++) {
+  for (size_t at = 0; info.settlements < 2 || info.provinces < 2; at++) {
     assert(at < count);
     seasonc_atlas_free(atlas);
     OK(seasonc_atlas_open(season, bodies[at].bytes, bodies[at].length, &atlas));
@@ -56,6 +177,10 @@ static void atlases_and_cities_answer(void) {
   assert(cell < count && count == (size_t)info.width * info.height);
   FETCH(neighbours, count, seasonc_atlas_neighbours, atlas, town.province_id);
   NOT_FOUND(seasonc_atlas_neighbours(atlas, 0, NULL, 0, &count));
+  an_outline_goes_round_its_town(atlas, town);
+  a_save_keeps_changed_tiles(atlas, town.id, towns[towns[0].id.bytes == town.id.bytes].id);
+  prosperity_shows_in_plots(atlas, town.id);
+  the_loader_answers_once_it_has_worked(info.name, town);
 
   SeasoncCity *city;
   SeasoncChunk chunk;
