@@ -4,6 +4,7 @@ mod atlas;
 mod builds;
 mod commands;
 mod content;
+mod damage;
 mod diagnostics;
 mod engines;
 mod explain;
