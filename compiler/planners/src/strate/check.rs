@@ -47,7 +47,10 @@ pub fn check(plan: &StratePlan) -> Result<(), Refusal> {
             return unfit(&format!("its anchor `{}` stands on the route", anchor.tag));
         }
     }
-    let climbs = |body: &WaterBody| matches!(body, WaterBody::River { course } if legs(course).any(|[from, to]| to.at.0[2] > from.at.0[2]));
+    let climbs = |body: &WaterBody| match body {
+        WaterBody::River { course } => legs(course).any(|[from, to]| to.at.0[2] > from.at.0[2]),
+        _ => false,
+    };
     if plan.field.water.iter().any(climbs) { unfit("a river runs uphill") } else { Ok(()) }
 }
 

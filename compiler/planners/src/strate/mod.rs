@@ -1,6 +1,6 @@
 //! The strates of a season's descent.
 //!
-//! [`compose`] rolls and ranks the candidates for each depth. [`plan`] then builds one strate alone,
+//! A [`Composer`] rolls and ranks the candidates for each depth. [`plan`] then builds one strate alone,
 //! from the first of them whose route is proved, and [`check`] proves a plan again.
 
 mod check;

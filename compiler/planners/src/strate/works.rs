@@ -117,10 +117,10 @@ impl<'a> Works<'a> {
 
     /// How the features that are made of a material are finished.
     pub fn skin(&mut self, material: &str) -> Skin {
-        let (None, Some(stuff)) = (self.skins.get(material), self.design.materials.get(material))
-        else {
-            return self.skins.get(material).copied().unwrap_or_default();
-        };
+        if let Some(known) = self.skins.get(material) {
+            return *known;
+        }
+        let Some(stuff) = self.design.materials.get(material) else { return Skin::default() };
         let grain = stuff.noise.as_ref().and_then(|name| self.design.noises.get_key_value(name));
         let roughness = grain.map(|(name, grain)| {
             let (seed, octaves) = (self.seed.named("noise").named(name), grain.octaves.count());

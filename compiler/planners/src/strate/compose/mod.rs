@@ -6,10 +6,11 @@
 mod roll;
 mod validate;
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use seasonc_runtime::Seed;
 use seasonc_runtime::strate::StratePlan;
-use std::collections::BTreeMap;
 
 pub use self::roll::Rolled;
 use super::site::{Portal, Slot};

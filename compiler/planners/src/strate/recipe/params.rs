@@ -13,6 +13,8 @@ use crate::strate::Setting;
 /// Values by the names of their parameters.
 pub type Settings = BTreeMap<String, Setting>;
 
+/// A recipe is checked once with each.
+const MOST_CHOICES: usize = 256;
 /// The share of its range by which a grounded candidate's value may stray from its exemplars.
 const JITTER: f64 = 0.15;
 
@@ -51,6 +53,9 @@ impl Param {
                 Err("the ends must be whole numbers".into())
             }
             (Self::Choice(options), _) if options.is_empty() => Err("there is no choice".into()),
+            (Self::Choice(options), _) if options.len() > MOST_CHOICES => {
+                Err(format!("there are over {MOST_CHOICES} choices"))
+            }
             _ => Ok(()),
         }
     }

@@ -85,7 +85,7 @@ pub struct Rgb(#[schemars(with = "String", pattern(r"^(#[0-9a-fA-F]{6}$|\$)"))] 
 impl<'de> Deserialize<'de> for Rgb {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
         match digits.map(|digits| u32::from_str_radix(digits, 16).map(u32::to_be_bytes)) {
             Some(Ok([_, channels @ ..])) => Ok(Self(channels)),
             _ => Err(D::Error::custom(format!("`{text}` is not a colour such as #80a0c0"))),

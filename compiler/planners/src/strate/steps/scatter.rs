@@ -94,16 +94,8 @@ impl Scatter {
             let pieces: Vec<_> = pieces.collect();
             // A hollow beside water would leave it standing as a wall.
             let is_clear = pieces.iter().all(|(_, piece)| {
-                let is_dry = || {
-                    scout
-                        .waters
-                        .touching(
-                            stance.root - Vec3::Z * stance.size,
-                            piece.radius,
-                            stance.size * 2.0,
-                        )
-                        .is_none()
-                };
+                let (base, height) = (stance.root - Vec3::Z * stance.size, stance.size * 2.0);
+                let is_dry = || scout.waters.touching(base, piece.radius, height).is_none();
                 scout.route.spares(piece.ends, piece.radius)
                     && (piece.join == Join::Fill || is_dry())
             });
@@ -114,7 +106,8 @@ impl Scatter {
                 }
                 left -= 1;
             }
-            if left == 0 {
+            // A field with more features than that is refused when it is made.
+            if left == 0 || works.blocks.features.len() > u16::MAX.into() {
                 break;
             }
         }

@@ -62,3 +62,10 @@ fn exactly_one_step_lays_out_the_route() {
     let caves = FILES["tunnel-network"]["steps"][0].clone();
     assert_eq!(fault("/steps/1", caves), "/steps/1: only one step may lay out the route");
 }
+
+#[test]
+fn endless_choices_and_signed_colours_are_refused() {
+    let choices = json!({"choice": vec![20; 257]});
+    assert_eq!(fault("/params/rooms", choices), "/params/rooms: there are over 256 choices");
+    assert!(fault("/materials/rock/colour", json!("#+12345")).contains("is not a colour"));
+}
