@@ -46,7 +46,7 @@ impl RuleError {
 
 impl RuleTable {
     /// Reads plain comma-separated text.
-    pub fn from_csv(text: &str) -> Result<Self, csv::Error> {
+    fn from_csv(text: &str) -> Result<Self, csv::Error> {
         let mut reader = csv::Reader::from_reader(text.as_bytes());
         Ok(Self {
             columns: reader.headers()?.iter().map(str::to_owned).collect(),
@@ -56,7 +56,8 @@ impl RuleTable {
 }
 
 impl RuleTables {
-    /// Reads every `.csv` file of a folder as plain comma-separated text.
+    /// Reads every `.csv` file of a folder as plain comma-separated text, for tests and benchmarks.
+    #[doc(hidden)]
     pub fn from_folder(folder: impl AsRef<std::path::Path>) -> std::io::Result<Self> {
         let mut tables = BTreeMap::new();
         for entry in std::fs::read_dir(folder)? {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use self::agenda::{Agenda, Priority, Task};
 use self::budget::Budgeted;
-pub use self::scanner::Scanner;
+use self::scanner::Scanner;
 use crate::atlas::Atlas;
 use crate::city::{Chunk, ChunkPos, City, CityError, CityRules};
 use crate::season::{Error, NamedKind, Season, World};

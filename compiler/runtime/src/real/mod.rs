@@ -161,7 +161,7 @@ impl Bits for u32 {
 }
 
 /// Every vector level that this machine can run, for tests that compare them.
-#[doc(hidden)]
+#[cfg(test)]
 pub fn vector_levels() -> Vec<fearless_simd::Level> {
     use fearless_simd::Level;
     let best = Level::new();

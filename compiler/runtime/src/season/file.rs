@@ -54,12 +54,15 @@ impl Season {
         &self.manifest
     }
 
-    /// Loads the plan with that id, and refuses it unless it matches the manifest.
+    /// Loads the plan with that id, and refuses it unless it matches the manifest. Clients call
+    /// [`Season::world`], [`Season::atlas`] and [`Season::strate`] instead.
+    #[doc(hidden)]
     pub fn load<P: Plan>(&self, plan_id: &str) -> Result<P, Error> {
         P::from_rows(&self.rows(plan_id)?)
     }
 
     /// Like [`Season::load`], but leaves the plan encoded.
+    #[doc(hidden)]
     pub fn rows(&self, plan_id: &str) -> Result<Rows, Error> {
         let entry = self.manifest.plans.get(plan_id);
         let entry = entry.ok_or_else(|| Error::NotFound(plan_id.to_owned()))?;

@@ -75,7 +75,8 @@ pub struct PlanEntry {
 }
 
 impl PlanEntry {
-    /// Describes the rows of the plan with that id.
+    /// Describes the rows of the plan with that id, for the compiler.
+    #[doc(hidden)]
     pub fn of(plan_id: &str, rows: &super::Rows) -> Self {
         let mut reader = rows.reader();
         let mut counts = BTreeMap::new();
@@ -91,7 +92,8 @@ impl PlanEntry {
 }
 
 impl Manifest {
-    /// The hash that the other fields imply.
+    /// The hash that the other fields imply, for the compiler.
+    #[doc(hidden)]
     pub fn computed_hash(&self) -> String {
         let mut document = serde_json::to_value(self).expect("a manifest is plain JSON");
         document.as_object_mut().and_then(|fields| fields.remove("hash"));
@@ -99,13 +101,14 @@ impl Manifest {
         blake3::hash(&canonical).to_string()
     }
 
-    /// The text of `manifest.json`.
+    /// The text of `manifest.json`, for the compiler.
+    #[doc(hidden)]
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a manifest is plain JSON") + "\n"
     }
 
     /// Reads a manifest, and refuses one that is too new or does not match its own hash.
-    pub fn from_json(json: &str) -> Result<Self, Error> {
+    pub(super) fn from_json(json: &str) -> Result<Self, Error> {
         // Versions come first: a later manifest may have fields that this runtime does not know.
         #[derive(Deserialize)]
         struct Versions {

@@ -12,7 +12,6 @@ const PLAN_KINDS: &[(&str, &[&Table])] = &[
     ("world", World::TABLES),
     ("body", crate::atlas::AtlasPlan::TABLES),
     ("strate", crate::strate::StratePlan::TABLES),
-    // A new kind of plan is listed here.
 ];
 
 /// A plan table. In SQL, `plan_id` and `row_index` come before its columns.

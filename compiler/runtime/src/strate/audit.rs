@@ -34,7 +34,8 @@ pub struct FalseBound {
 }
 
 impl Field {
-    /// Tries boxes from 1 cm to 16 m in `region`: at random, on features, and on the index's edges.
+    /// For tests: tries boxes from 1 cm to 16 m in `region`: at random, on features, and on the index's edges.
+    #[doc(hidden)]
     pub fn audit(&self, region: Bounds, seed: Seed, boxes: u32) -> Result<Audit, FalseBound> {
         let features: Vec<Bounds> =
             self.influences().filter(|area| area.size().is_finite()).collect();

@@ -125,6 +125,7 @@ pub enum Keep {
 
 /// A solid, by its signed distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Shape {
     /// A rod with round ends, whose radius runs evenly from one end to the other.
     Capsule { ends: [Point; 2], radii: [Milli; 2] },

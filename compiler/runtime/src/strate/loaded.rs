@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 
-use super::proof::{prove_stretch, stretches};
+use super::proof::{prove, prove_stretch, stretches};
 use super::{
     Blocks, Bounds, Field, RoutePoint, Shape, Side, StratePlan, StrateRow, Surface, Unproved,
-    Walker, Water, Waters, prove,
+    Walker, Water, Waters,
 };
 use crate::{Error, Season};
 
@@ -50,7 +50,7 @@ impl StratePlan {
     }
 
     /// Whether its field fades into that neighbour's.
-    pub fn blends(&self, with: Side) -> bool {
+    fn blends(&self, with: Side) -> bool {
         let mut features = self.field.blocks.features.iter();
         features.any(|feature| matches!(feature.shape, Shape::Seam { side, .. } if side == with))
     }
@@ -72,8 +72,9 @@ impl StratePlan {
 }
 
 impl Strate {
-    /// A strate on its own. Its seams fade into plain rock, and its intervals allow for any
+    /// A strate on its own, for planners. Its seams fade into plain rock, and its intervals allow for any
     /// neighbour, so what they prove holds in every season that has this plan.
+    #[doc(hidden)]
     pub fn alone(plan: StratePlan) -> Result<Self, Error> {
         let field = plan.evaluator(&plan.field.blocks)?;
         Ok(Self { field, waters: Waters::new(plan.strate.depth, &plan.field.water), plan })
@@ -89,7 +90,8 @@ impl Strate {
         &self.field
     }
 
-    /// The regions of its water, in its own frame.
+    /// The regions of its water, in its own frame, for planners.
+    #[doc(hidden)]
     pub fn waters(&self) -> &Waters {
         &self.waters
     }

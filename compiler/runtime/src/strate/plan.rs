@@ -79,7 +79,8 @@ table! {
 }
 
 table! {
-    /// All that is evaluated, in the strate's own frame.
+    /// All that is evaluated, in the strate's own frame. A [`Strate`](super::Strate) answers for
+    /// its rock and its water.
     pub struct FieldRow in "strate_fields" {
         /// The strate's depth.
         depth: u32,
@@ -91,10 +92,13 @@ table! {
         /// Materials and light.
         look: Packed<Look>,
         /// Seas, pools and rivers. The first that holds a point owns it.
+        #[doc(hidden)]
         water: Packed<Vec<WaterBody>>,
         /// Points, each with the bits of the density there.
+        #[doc(hidden)]
         probes: Packed<Vec<(Point, u32)>>,
         /// The rock.
+        #[doc(hidden)]
         blocks: Packed<Blocks>,
     }
 }
@@ -132,7 +136,7 @@ text_enum! {
 /// How a strate is meant to look. Nothing here changes its rock.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Look {
-    /// What a [`Finish`](super::Finish) indexes.
+    /// What the material of a surface, a vertex or an edit indexes.
     pub materials: Vec<Material>,
     /// The sRGB colour of the light that is everywhere.
     pub ambient: [u8; 3],

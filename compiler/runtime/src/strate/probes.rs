@@ -8,8 +8,9 @@ use crate::Error;
 const PROBES: usize = 48;
 
 impl StratePlan {
-    /// Records what this machine finds at points beside the route. `field` is the plan's own, without
+    /// Records what the compiler finds at points beside the route. `field` is the plan's own, without
     /// neighbours or edits.
+    #[doc(hidden)]
     pub fn record_probes(&mut self, field: &Field) {
         let (route, seed) = (self.local_route(), self.strate.seed.named("probes"));
         let probe = |at: usize| {

@@ -75,7 +75,7 @@ pub struct Unproved {
 }
 
 /// Proves that a walker can follow a line of feet from end to end, on dry ground.
-pub fn prove(
+pub(super) fn prove(
     field: &Field,
     waters: &Waters,
     walker: Walker,

@@ -14,7 +14,7 @@ const DEEPEST: f64 = 1e6;
 ///
 /// The answers keep no state, so any number of threads may ask at once.
 pub trait Rock {
-    /// The fields that reach between two heights, from the top down.
+    /// The fields that reach between two heights, from the top down. Only this crate can make one.
     #[doc(hidden)]
     fn layers(&self, heights: [f64; 2]) -> Result<Vec<Layer<'_>>, Error>;
 

@@ -13,6 +13,7 @@ pub type Record = [u8; 96];
 
 /// A solid, in millimetres in the season's frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are plain measures")]
 pub enum Brush {
     /// A ball.
     Sphere { centre: [i32; 3], radius: i32 },

@@ -48,7 +48,7 @@ pub const BRICK_METRES: f32 = BRICK as f32 * VOXEL;
 /// A point farther out on an axis has the value of the nearest point within this.
 pub const RANGE: f32 = 8192.0;
 
-/// A strate's rock. It is safe to share between threads.
+/// A strate's rock, in its own frame. It is safe to share between threads.
 pub struct Field {
     steps: Vec<Step>,
     finishes: Vec<Finish>,
@@ -88,13 +88,15 @@ impl Class {
 }
 
 impl Field {
-    /// Prepares blocks, unless one reads a channel that is not there. Questions inside `indexed`
+    /// Prepares a planner's blocks, unless one reads a channel that is not there. Questions inside `indexed`
     /// are the fastest, and the answers do not depend on it.
+    #[doc(hidden)]
     pub fn new(blocks: &Blocks, indexed: Bounds) -> Result<Self, Error> {
         Self::over(blocks, indexed, None)
     }
 
     /// Like [`Field::new`], with heights that were already worked out from the blocks' terrain.
+    #[doc(hidden)]
     pub fn over(
         blocks: &Blocks,
         indexed: Bounds,
@@ -126,8 +128,8 @@ impl Field {
     }
 
     /// Uses the vector instructions of that level, for tests that compare them.
-    #[doc(hidden)]
-    pub fn at_level(self, level: Level) -> Self {
+    #[cfg(test)]
+    pub(super) fn at_level(self, level: Level) -> Self {
         Self { level, ..self }
     }
 
@@ -137,7 +139,8 @@ impl Field {
         self.run(self.tape_at(point), point)
     }
 
-    /// Bounds the field over a box. No point in it ever has a value outside.
+    /// Bounds the field over a box, for planners. No point in it ever has a value outside.
+    #[doc(hidden)]
     pub fn range(&self, area: Bounds) -> Interval {
         self.tape_of(Bounds::spanning(in_range(area.min), in_range(area.max))).range
     }
@@ -167,7 +170,7 @@ impl Shape {
 
 impl Feature {
     /// Whether a mesher should keep its edges sharp.
-    pub fn is_sharp(&self) -> bool {
+    fn is_sharp(&self) -> bool {
         let edged = matches!(
             self.shape,
             Shape::Block { .. } | Shape::Column { .. } | Shape::Crystal { .. } | Shape::Way(_)

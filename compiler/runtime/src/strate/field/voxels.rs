@@ -50,7 +50,8 @@ impl Occupancy {
 pub struct Sampler<'a> {
     field: &'a Field,
     batch: Batch<'a>,
-    /// What [`Sampler::occupancy`] has cost so far.
+    /// What [`Sampler::occupancy`] has cost so far, for benchmarks.
+    #[doc(hidden)]
     pub counters: Counters,
 }
 

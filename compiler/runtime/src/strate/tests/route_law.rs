@@ -1,3 +1,4 @@
+use super::super::proof::prove;
 use super::*;
 use crate::season::PlayerSize;
 
