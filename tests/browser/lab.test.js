@@ -19,7 +19,7 @@ before(async () => {
   );
   project.write(
     "content/bodies/Isle.md",
-    `---\nplanet_class: temperate\n${common}\nfounding_age_years: 90\nrecipe: australia-like\nscale: small\n---\n`,
+    `---\nplanet_class: temperate\n${common}\nfounding_age_years: 90\nrecipe: australia-like\nintents:\n  - id: mere\n    kind: lake\nscale: small\n---\n`,
   );
   for (let moon = 0; moon < 10; moon++) {
     const fields = `planet_class: ice\n${common}\nrecipe: ice\nsize: 64x32\npopulation: 50\nsettlement_wave: 3`;
@@ -237,7 +237,7 @@ inBrowser(
     await page.getByRole("article", { name: "Run 3" }).getByRole("button", { name: "Keep…" }).click();
     await button("Write 3 files").click();
     await page.waitForURL(/view=atlas/);
-    assert.match(project.read("content/bodies/Isle.md"), /recipe: isle-terrain\n[^]*seed: 1\n/);
+    assert.match(project.read("content/bodies/Isle.md"), /recipe: isle-terrain\n# intents:\n[^]*seed: 1\n/);
     assert.equal(JSON.parse(project.read("content/rules/worlds/isle-terrain.json")).coast.jaggedness, 0.9);
     project.write("content/cities.csv", "name,body,population\nHaven,Isle,9000\n");
     project.run("unlock", "season-7", "isle");
@@ -248,3 +248,15 @@ inBrowser(
     );
   },
 );
+
+test("finished runs are there when the lab starts again", async () => {
+  const third = () => call("body", { body: "isle", source: { run: 3 } });
+  const before = await third();
+  await project.stop();
+  await project.serve();
+  assert.deepEqual(
+    (await call("runs")).map(({ id }) => id),
+    [3, 2],
+  );
+  assert.deepEqual(await third(), before);
+});

@@ -36,7 +36,7 @@ async function measure(project) {
     return reply;
   };
 
-  for (let status = {}; !status.builds; ) status = await ask("status", { version: status.version });
+  for (let status = {}; !status.builds;) status = await ask("status", { version: status.version });
   const { built } = await time("Index", "index");
   const solid = built.cities.find((city) => built.bodies.find(({ id }) => id === city.body).hasSurface);
   const [body, city] = [solid.body, solid.id];
@@ -57,7 +57,7 @@ async function measure(project) {
   const { draft } = await time("Recipes", "recipes");
   if (draft) await time("Check a draft", "check-draft", () => draft);
   const { window } = await time("The largest city", "city", () => ({ city }));
-  const zoom = -Math.ceil(window[2] / 1000);
+  const zoom = -Math.max(1, 2 * Math.round(window[2] / 2200));
   await time("All its roofs", "streets", () => ({ city, window, zoom }));
   await time("Its rooms", "streets", () => ({ city, window: [0, 0, 160, 130], zoom: 6 }));
   await time("A tile", "tile", () => ({ city, at: { x: 0, y: 0 } }));

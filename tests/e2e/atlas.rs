@@ -99,6 +99,90 @@ fn a_body_exports_every_file_and_a_gas_body_what_it_has() {
 }
 
 #[test]
+fn a_name_stays_text_in_every_export_and_names_no_file() {
+    const NAME: &str = r#"../../<b>"}], \ {0} %s"#;
+    let project = Project::small();
+    project.edit(
+        "content/bodies/Terra.md",
+        "radius_km",
+        &format!("id: terra\nname: '{NAME}'\nradius_km"),
+    );
+    project.page(
+        "cities/Odd",
+        &format!("id: odd\nname: '{NAME}'\nbody: terra\npopulation: 9\nfaction: '{NAME}'"),
+    );
+    project.ok("build season-7");
+    let before = project.files("").len();
+    project.ok("export season-7 --body terra --mesh --tiles --out a/b/c");
+    project.ok("export season-7 --city odd --out a/b/c/city");
+    let files = project.files("a/b/c");
+    assert_eq!(
+        (project.files("").len() - before, files.keys().any(|name| name.contains('<'))),
+        (files.len(), false),
+    );
+
+    let read = |name: &str| serde_json::from_slice::<Value>(&files[name]).unwrap();
+    let has = |layer: &str, key: &str| {
+        read(layer)["features"].as_array().unwrap().iter().any(|one| one["properties"][key] == NAME)
+    };
+    assert!(has("settlements.geojson", "name") && has("provinces.geojson", "realm_id"));
+    assert_eq!(read("city/plan.json")["settlement"]["name"], NAME);
+    assert_eq!(read("city/city.tmj")["tilesets"][0]["image"], "tiles.png");
+}
+
+#[test]
+fn a_window_of_a_map_shows_what_the_whole_one_has_there() {
+    let project = Project::small();
+    project.ok("build season-7");
+    let terra = atlas(&project, "terra");
+    let grid = terra.grid().unwrap();
+    let is_blue = |origin: [f64; 2], cells: f64, pixels: u32| {
+        let view = View::window(grid, origin, [cells, cells / 2.0], pixels);
+        let file = Map::new(&terra, view).unwrap().draw(&[]).png();
+        let mut rgb = vec![0; (pixels * pixels / 2 * 3) as usize];
+        png::Decoder::new(std::io::Cursor::new(file))
+            .read_info()
+            .unwrap()
+            .next_frame(&mut rgb)
+            .unwrap();
+        Vec::from_iter(rgb.chunks(3).map(|pixel| pixel[2] > pixel[0]))
+    };
+    let width = grid.width() as f64;
+    // The window lies across the seam.
+    let (whole, part) =
+        (is_blue([0.0; 2], width, 512), is_blue([0.75 * width, width / 8.0], width / 2.0, 256));
+    let agree = (0..part.len())
+        .filter(|at| part[*at] == whole[(at / 256 + 64) * 512 + (at % 256 + 384) % 512]);
+    assert!(agree.count() * 100 > part.len() * 98 && part.contains(&true) && part.contains(&false));
+}
+
+#[test]
+fn the_tiled_map_is_walkable_where_the_runtime_says() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    let project = Project::small();
+    project.ok("build season-7");
+    project.ok("export season-7 --city quiet-ridge --out out");
+    let map: Value = serde_json::from_str(&project.read("out/city.tmj")).unwrap();
+    let layer = map["layers"].as_array().unwrap().iter().find(|layer| layer["name"] == "walkable");
+    let (zlib, mut ids) =
+        (BASE64_STANDARD.decode(layer.unwrap()["data"].as_str().unwrap()).unwrap(), Vec::new());
+    std::io::copy(&mut flate2::read::ZlibDecoder::new(&zlib[..]), &mut ids).unwrap();
+
+    let season = Season::open(project.path("seasons/season-7/plans.db"), None).unwrap();
+    let city = season.city("terra/quiet-ridge").unwrap();
+    let (columns, rows) = (&city.bounds().columns, &city.bounds().rows);
+    assert_eq!((ids.len(), &map["width"]), (4 * columns.len() * rows.len(), &columns.len().into()));
+    for position in city.chunk_positions() {
+        let chunk = city.chunk(position).unwrap();
+        for at in position.tiles() {
+            let index =
+                (at.y - rows.start) as usize * columns.len() + (at.x - columns.start) as usize;
+            assert_eq!(ids[4 * index] != 0, chunk.tile(at).is_walkable());
+        }
+    }
+}
+
+#[test]
 fn each_layer_shows_in_a_window_of_any_size() {
     let project = Project::small();
     project.ok("build season-7");
@@ -109,16 +193,16 @@ fn each_layer_shows_in_a_window_of_any_size() {
         View::whole(grid, 7),
         View::window(grid, [120.0, 20.0], [16.0, 8.0], 200),
     ] {
-        let picture = Map::new(&terra, view).unwrap().draw(Layer::USUAL).unwrap();
+        let picture = Map::new(&terra, view).unwrap().draw(Layer::USUAL);
         assert_eq!([picture.width(), picture.height()], view.size);
     }
     let map = Map::new(&terra, View::whole(grid, 400)).unwrap();
-    let bare = map.draw(&[]).unwrap().png();
+    let bare = map.draw(&[]).png();
     use Layer::*;
     for layer in
         [Biomes, Status, Provinces, Locations, Rivers, Roads, Graticule, Settlements, Labels]
     {
-        assert!(map.draw(&[layer]).unwrap().png() != bare, "{layer:?}");
+        assert!(map.draw(&[layer]).png() != bare, "{layer:?}");
     }
 }
 

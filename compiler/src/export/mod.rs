@@ -8,6 +8,8 @@ pub mod preview;
 pub mod strate;
 pub mod terrain;
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -26,10 +28,25 @@ impl Folder {
 
     /// Writes a file, whose name may start with folders.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.write_with(name, |file| Ok(file.write_all(bytes)?))
+    }
+
+    pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        self.write_with(name, |file| Ok(serde_json::to_writer(file, value)?))
+    }
+
+    /// Writes a file that is too large to make in memory first.
+    pub fn write_with(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
+    ) -> Result<()> {
         let path = self.path.join(name);
-        let write = || {
-            std::fs::create_dir_all(path.parent().unwrap_or(&self.path))
-                .and_then(|()| std::fs::write(&path, bytes))
+        let write = || -> Result<()> {
+            std::fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+            let mut file = BufWriter::with_capacity(1 << 18, File::create(&path)?);
+            fill(&mut file)?;
+            Ok(file.flush()?)
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
         self.written.lock().unwrap_or_else(PoisonError::into_inner).push(name.to_owned());

@@ -5,10 +5,8 @@ use seasonc_runtime::atlas::{Atlas, Priority, Request, Satisfaction};
 use seasonc_runtime::strate::Strate;
 
 use super::body::map::{Layer, Map, View};
-use super::draw::{Canvas, Colour, Font, Pen, TextStyle};
+use super::draw::{Canvas, Colour, Font, INK, PAPER, Pen, TextStyle};
 
-const PAPER: Colour = Colour::hex(0xf4efe4);
-const INK: Colour = Colour::hex(0x2e2a26);
 const MARGIN: u32 = 20;
 const LINE: f32 = 21.0;
 
@@ -42,7 +40,7 @@ impl Card {
             Layer::USUAL
         };
         let mut picture = Canvas::new(view.size[0], view.size[1], PAPER);
-        picture.paste([0, 0], &Map::new(atlas, view)?.draw(layers)?);
+        picture.paste([0, 0], &Map::new(atlas, view)?.draw(layers));
         for request in requests {
             let Some((lat, lon)) = request.lat_udeg.zip(request.lon_udeg) else { continue };
             let [x, y] = view.pixel_at(grid, f64::from(lat) / 1e6, f64::from(lon) / 1e6);

@@ -42,16 +42,12 @@ impl Lab {
     fn laid_out(&self, id: &CityId) -> Result<(Arc<City>, Fortunes)> {
         let (season, body_id) =
             (self.open(&Source::Current)?, id.city.split('/').next().unwrap_or_default());
-        let atlas = self.atlas(&Source::Current, body_id)?;
+        let atlas_key = plan_key(&season, &Body::plan_id(body_id))?;
+        let atlas = self.atlases.get(atlas_key.clone(), || Ok(season.atlas(body_id)?))?;
         let settlement = atlas
             .settlement(&id.city)
             .with_context(|| format!("the season has no city `{}`", id.city))?;
-        let key = [
-            plan_key(&season, &Body::plan_id(body_id))?,
-            plan_key(&season, "world")?,
-            id.city.clone(),
-        ]
-        .join(" ");
+        let key = [atlas_key, plan_key(&season, "world")?, id.city.clone()].join(" ");
         let city = self.cities.get(key, || Ok(City::new(settlement, &season.city_rules()?)?))?;
         let mut fortunes = Fortunes::new(&city);
         match id.prosperity {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use seasonc_planners::genesis;
-use seasonc_runtime::atlas::{Atlas, Body, wrap_longitude};
+use seasonc_runtime::atlas::{Atlas, Body};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use super::server::Reply;
 use super::{Lab, Source, plan_key};
 use crate::build::Origin;
 use crate::explain::explain;
-use crate::export::body::map::{Layer, Map, View};
+use crate::export::body::map::{Layer, Map, Rasters, View, has_longitudes};
 use crate::export::terrain::channels::{CHANNELS, Cells, Channels, Needs};
 
 const MOST_PIXELS: u32 = 4096;
@@ -81,7 +81,7 @@ impl Lab {
             "name": plan.body.name,
             "grid": grid.map(|grid| {
                 let [across_m, down_m] = [0, 2].map(|way| grid.steps_m(grid.height() / 2)[way]);
-                json!({ "size": [grid.width(), grid.height()], "cell": [across_m, down_m], "wraps": grid.wraps(), "bounds": grid.bounds() })
+                json!({ "size": [grid.width(), grid.height()], "cell": [across_m, down_m], "wraps": grid.wraps(), "hasLongitudes": has_longitudes(grid), "bounds": grid.bounds() })
             }),
             "biomes": plan.body.biomes,
             "cities": Vec::from_iter(cities),
@@ -95,7 +95,7 @@ impl Lab {
         &self,
         Window { id, window: [x, y, columns, rows], pixels, layers }: Window,
     ) -> Result<Reply> {
-        let atlas = self.atlas(&id.source, &id.body)?;
+        let (key, atlas) = self.keyed_atlas(&id.source, &id.body)?;
         let grid = atlas.grid().context("it has no surface")?;
         let [width, height] = [grid.width(), grid.height()].map(|cells| cells as f64);
         let is_on_map = (0.5..=width).contains(&columns)
@@ -106,10 +106,9 @@ impl Lab {
             is_on_map && (1..=MOST_PIXELS).contains(&pixels),
             "that window is off the map, or too large"
         );
-        Reply::picture(
-            &Map::new(&atlas, View::window(grid, [x, y], [columns, rows], pixels))?
-                .draw(&layers)?,
-        )
+        let rasters = self.rasters.get(key, || Rasters::new(&atlas))?;
+        let view = View::window(grid, [x, y], [columns, rows], pixels);
+        Reply::picture(&Map::over(&atlas, rasters, view)?.draw(&layers))
     }
 
     pub(super) fn place(&self, Spot { id, at }: Spot) -> Result<Reply> {
@@ -123,8 +122,6 @@ impl Lab {
             .map(|province| atlas.settlements_in(province.province_id))
             .unwrap_or_default();
         Reply::json(json!({
-            "lat": lat,
-            "lon": wrap_longitude(lon),
             "height": place.height_m,
             "water": format!("{:?}", place.water).to_lowercase(),
             "waterName": named.map(|name| &name.name),

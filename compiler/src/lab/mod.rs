@@ -6,6 +6,7 @@
 mod cities;
 mod descent;
 mod edits;
+mod library;
 mod maps;
 mod recent;
 mod review;
@@ -27,6 +28,7 @@ use self::recent::Recent;
 pub use self::server::Server;
 use crate::build::Origin;
 use crate::diagnostics::Diagnostic;
+use crate::export::body::map::Rasters;
 use crate::fix::Change;
 use crate::project::Project;
 
@@ -41,6 +43,7 @@ pub struct Lab {
     /// What each write changed, the latest last.
     written: Mutex<Vec<Vec<Change>>>,
     atlases: Recent<Atlas>,
+    rasters: Recent<Rasters>,
     origins: Recent<Origin>,
     cities: Recent<City>,
     strates: Recent<Strate>,
@@ -63,20 +66,19 @@ enum Source {
 
 impl Lab {
     pub fn new(project: Project, season: String) -> Self {
-        let (atlases, origins, cities, strates) =
-            (Recent::new(6), Recent::new(1), Recent::new(3), Recent::new(4));
-        let (status, findings, runs, written) = Default::default();
         Self {
+            runs: runs::Runs::open(&project, &season),
             project,
             season,
-            status,
-            findings,
-            runs,
-            written,
-            atlases,
-            origins,
-            cities,
-            strates,
+            status: Default::default(),
+            findings: Mutex::default(),
+            written: Mutex::default(),
+            atlases: Recent::new(6),
+            // Two maps may be on show side by side.
+            rasters: Recent::new(2),
+            origins: Recent::new(1),
+            cities: Recent::new(3),
+            strates: Recent::new(4),
             sceneries: Recent::new(3),
         }
     }
@@ -99,11 +101,21 @@ impl Lab {
     }
 
     fn atlas(&self, source: &Source, body_id: &str) -> Result<Arc<Atlas>> {
-        if let Source::Run(id) = source {
-            return self.runs.atlas(*id);
+        Ok(self.keyed_atlas(source, body_id)?.1)
+    }
+
+    /// A body's atlas, after the hash of its plan.
+    fn keyed_atlas(&self, source: &Source, body_id: &str) -> Result<(String, Arc<Atlas>)> {
+        if let Source::Run(id) = *source {
+            let key = self.runs.hash(id)?;
+            return Ok((
+                key.clone(),
+                self.atlases.get(key.clone(), || self.runs.library.atlas(id, &key))?,
+            ));
         }
         let season = self.open(source)?;
-        self.atlases.get(plan_key(&season, &Body::plan_id(body_id))?, || Ok(season.atlas(body_id)?))
+        let key = plan_key(&season, &Body::plan_id(body_id))?;
+        Ok((key.clone(), self.atlases.get(key, || Ok(season.atlas(body_id)?))?))
     }
 }
 

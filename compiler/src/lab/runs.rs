@@ -5,22 +5,23 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow};
 use seasonc_planners::{Severity, Stopwatch};
-use seasonc_runtime::atlas::{Atlas, Body};
+use seasonc_runtime::atlas::Body;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::edits::Stamps;
+use super::library::{Library, Outcome};
 use super::server::Reply;
 use super::{Lab, lock};
 use crate::build::{Inputs, Options, Workbench};
 use crate::diagnostics::Diagnostic;
 use crate::ingest::recipe::{self, Draft};
+use crate::project::Project;
 
-/// Each holds a whole plan in memory.
 const MOST_RUNS: usize = 24;
 
-#[derive(Default)]
 pub(super) struct Runs {
+    pub library: Library,
     /// The latest last.
     all: Mutex<Vec<Run>>,
     /// Held by the thread that rolls them, one at a time.
@@ -46,12 +47,7 @@ enum State {
     Failed {
         why: String,
     },
-    Done {
-        #[serde(skip)]
-        atlas: Arc<Atlas>,
-        /// The errors that a build would have.
-        errors: Vec<String>,
-    },
+    Done(Outcome),
 }
 
 #[derive(Deserialize)]
@@ -66,21 +62,55 @@ pub(super) struct RunId {
 }
 
 impl Runs {
-    pub fn atlas(&self, id: u32) -> Result<Arc<Atlas>> {
+    /// With those that earlier labs finished.
+    pub fn open(project: &Project, season: &str) -> Self {
+        let library = Library::new(project, season);
+        let run = |(id, draft, outcome)| Run {
+            id,
+            draft,
+            stopwatch: Arc::default(),
+            state: State::Done(outcome),
+        };
+        let all = Mutex::new(library.runs().into_iter().map(run).collect());
+        Self { library, all, worker: Mutex::default() }
+    }
+
+    /// Of a finished run's plan.
+    pub fn hash(&self, id: u32) -> Result<String> {
         match lock(&self.all).iter().find(|run| run.id == id).map(|run| &run.state) {
-            Some(State::Done { atlas, .. }) => Ok(atlas.clone()),
+            Some(State::Done(outcome)) => Ok(outcome.hash.clone()),
             _ => Err(anyhow!("run {id} has no map")),
         }
     }
 
+    fn roll(
+        &self,
+        id: u32,
+        draft: &Draft,
+        inputs: &Inputs,
+        stopwatch: &Stopwatch,
+    ) -> Result<State> {
+        let body =
+            inputs.body(&Body::plan_id(&draft.body)).context("the body is not in this season")?;
+        let (drafted, findings) = inputs.draft(body, stopwatch)?;
+        let errors = findings.into_iter().filter(|finding| finding.severity == Severity::Error);
+        let errors: Vec<String> = errors.map(|error| error.message).collect();
+        Ok(match drafted.filter(|_| !stopwatch.is_cancelled()) {
+            Some(drafted) => {
+                State::Done(self.library.add(id, draft, &drafted.planned.plan, errors)?)
+            }
+            None => State::Failed { why: errors.join("; ") },
+        })
+    }
+
     /// Marks the oldest waiting run as running, and gives what it needs.
-    fn begin(&self) -> Option<(u32, String, Box<Inputs>, Arc<Stopwatch>)> {
+    fn begin(&self) -> Option<(u32, Draft, Box<Inputs>, Arc<Stopwatch>)> {
         let mut all = lock(&self.all);
         let run = all.iter_mut().find(|run| matches!(run.state, State::Waiting { .. }))?;
         let State::Waiting { inputs } = std::mem::replace(&mut run.state, State::Running) else {
             return None;
         };
-        Some((run.id, run.draft.body.clone(), inputs, run.stopwatch.clone()))
+        Some((run.id, run.draft.clone(), inputs, run.stopwatch.clone()))
     }
 }
 
@@ -115,7 +145,9 @@ impl Lab {
         let id = all.last().map_or(1, |run| run.id + 1);
         all.push(Run { id, draft, stopwatch: Arc::default(), state: State::Waiting { inputs } });
         if all.len() > MOST_RUNS {
-            all.remove(0).stopwatch.cancel();
+            let oldest = all.remove(0);
+            oldest.stopwatch.cancel();
+            self.runs.library.remove(oldest.id);
         }
         Reply::json(json!({ "run": id }))
     }
@@ -123,9 +155,9 @@ impl Lab {
     /// Rolls the runs that wait, unless another thread is doing so.
     pub(super) fn work_on_runs(&self) {
         let Ok(_worker) = self.runs.worker.try_lock() else { return };
-        while let Some((id, body_id, inputs, stopwatch)) = self.runs.begin() {
-            let state = match catch_unwind(AssertUnwindSafe(|| roll(&inputs, &body_id, &stopwatch)))
-            {
+        while let Some((id, draft, inputs, stopwatch)) = self.runs.begin() {
+            let roll = || self.runs.roll(id, &draft, &inputs, &stopwatch);
+            let state = match catch_unwind(AssertUnwindSafe(roll)) {
                 _ if stopwatch.is_cancelled() => State::Cancelled,
                 Ok(rolled) => rolled.unwrap_or_else(|error| State::Failed {
                     why: Diagnostic::from_error(error).message,
@@ -145,13 +177,6 @@ impl Lab {
             let mut row = json!(run.state);
             (row["id"], row["draft"], row["stage"]) =
                 (run.id.into(), json!(run.draft), run.stopwatch.stage().into());
-            row["seconds"] = run.stopwatch.seconds().values().sum::<f64>().into();
-            if let State::Done { atlas, .. } = &run.state {
-                (row["requests"], row["size"]) = (
-                    json!(atlas.plan().requests),
-                    json!([atlas.plan().body.width, atlas.plan().body.height]),
-                );
-            }
             row
         };
         Reply::json(lock(&self.runs.all).iter().rev().map(describe).collect::<Value>())
@@ -176,15 +201,4 @@ impl Lab {
             stamps,
         )
     }
-}
-
-fn roll(inputs: &Inputs, body_id: &str, stopwatch: &Stopwatch) -> Result<State> {
-    let body = inputs.body(&Body::plan_id(body_id)).context("the body is not in this season")?;
-    let (drafted, findings) = inputs.draft(body, stopwatch)?;
-    let errors = findings.into_iter().filter(|finding| finding.severity == Severity::Error);
-    let errors: Vec<String> = errors.map(|error| error.message).collect();
-    Ok(match drafted {
-        Some(drafted) => State::Done { atlas: Arc::new(Atlas::new(drafted.planned.plan)?), errors },
-        None => State::Failed { why: errors.join("; ") },
-    })
 }

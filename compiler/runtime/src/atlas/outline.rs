@@ -1,6 +1,5 @@
 //! The outlines of sets of cells.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Grid, Run};
@@ -26,10 +25,11 @@ const HEADINGS: [[i32; 2]; 4] = [[1, 0], [0, -1], [-1, 0], [0, 1]];
 /// The outline of these cells, which must be in order. Cells that meet only at a corner are in
 /// separate pieces.
 pub fn outline(grid: &Grid, runs: &[Run]) -> Vec<Polygon> {
-    let mut exits = boundary(grid, runs);
-    let mut rings = Vec::new();
-    while let Some((&start, &headings)) = exits.first_key_value() {
-        trace(&mut exits, start, headings.trailing_zeros() as usize, &mut rings);
+    let (mut exits, mut rings) = (boundary(grid, runs), Vec::new());
+    for start in 0..exits.len() {
+        while exits[start].headings != 0 {
+            trace(&mut exits, start, &mut rings);
+        }
     }
     let (exteriors, holes): (Vec<_>, Vec<_>) = rings.into_iter().partition(|r| double_area(r) > 0);
     let mut polygons: Vec<_> =
@@ -48,9 +48,17 @@ pub fn outline(grid: &Grid, runs: &[Run]) -> Vec<Polygon> {
     polygons
 }
 
-/// For each corner on the outline, the headings in which an edge leaves it with the cells on its
-/// left.
-fn boundary(grid: &Grid, runs: &[Run]) -> BTreeMap<Corner, u8> {
+/// A corner on the outline.
+struct Exit {
+    corner: Corner,
+    /// A bit for each heading in which an edge still leaves it, with the cells on its left.
+    headings: u8,
+    /// Its place on the trail that is being followed.
+    on_trail: Option<u32>,
+}
+
+/// In the order of their corners.
+fn boundary(grid: &Grid, runs: &[Run]) -> Vec<Exit> {
     let uncovered = |Range { start, end }: Range<usize>| {
         let later = &runs[runs.partition_point(|run| run.cells().end <= start)..];
         let covered = later.iter().map(|run| run.cells()).take_while(move |run| run.start < end);
@@ -59,9 +67,13 @@ fn boundary(grid: &Grid, runs: &[Run]) -> BTreeMap<Corner, u8> {
             .chain(std::iter::once(end..end))
             .flat_map(move |run| std::mem::replace(&mut from, run.end)..run.start)
     };
-    let (width, mut exits) = (grid.width(), BTreeMap::new());
+    let (width, mut exits) = (grid.width(), Vec::new());
     let mut open = |heading: u8, corner: [usize; 2]| {
-        *exits.entry(corner.map(|at| at as u32)).or_default() |= 1 << heading;
+        exits.push(Exit {
+            corner: [corner[0] as u32, corner[1] as u32],
+            headings: 1 << heading,
+            on_trail: None,
+        });
     };
     for Range { start, end } in
         runs.iter().map(|run| run.cells()).filter(|run| run.end <= grid.cells())
@@ -83,40 +95,49 @@ fn boundary(grid: &Grid, runs: &[Run]) -> BTreeMap<Corner, u8> {
             open(3, [west, y]);
         }
     }
+    exits.sort_unstable_by_key(|exit| key(exit.corner));
+    exits.dedup_by(|exit, kept| {
+        kept.headings |= if exit.corner == kept.corner { exit.headings } else { 0 };
+        exit.corner == kept.corner
+    });
     exits
 }
 
+fn key([x, y]: Corner) -> u64 {
+    u64::from(x) << 32 | u64::from(y)
+}
+
 /// Follows edges from a corner until they close, and gives off a ring whenever it meets itself.
-fn trace(
-    exits: &mut BTreeMap<Corner, u8>,
-    start: Corner,
-    mut heading: usize,
-    rings: &mut Vec<Vec<Corner>>,
-) {
-    let (mut corner, mut trail) = (start, Vec::new());
-    let mut seen: BTreeMap<Corner, usize> = BTreeMap::new();
+fn trace(exits: &mut [Exit], start: usize, rings: &mut Vec<Vec<Corner>>) {
+    let (mut at, mut trail) = (start, Vec::<usize>::new());
+    let mut heading = exits[start].headings.trailing_zeros() as usize;
     loop {
-        if let Some(&position) = seen.get(&corner) {
-            let ring: Vec<_> = trail.split_off(position);
-            ring.iter().for_each(|corner| _ = seen.remove(corner));
-            rings.push(turning_corners(&ring));
+        if let Some(place) = exits[at].on_trail {
+            let ring = trail.drain(place as usize..).map(|at| {
+                exits[at].on_trail = None;
+                exits[at].corner
+            });
+            rings.push(turning_corners(&Vec::from_iter(ring)));
             if trail.is_empty() {
                 return;
             }
         }
-        let Some(headings) = exits.get_mut(&corner) else { return };
+        let exit = &mut exits[at];
         if !trail.is_empty() {
-            let turns = [1, 0, 3].map(|turn| (heading + turn) % 4);
-            heading = turns.into_iter().find(|turn| *headings >> turn & 1 == 1).unwrap_or(heading);
+            let mut turns = [1, 0, 3].into_iter().map(|turn| (heading + turn) % 4);
+            let Some(turn) = turns.find(|turn| exit.headings >> turn & 1 == 1) else { break };
+            heading = turn;
         }
-        *headings &= !(1 << heading);
-        if *headings == 0 {
-            exits.remove(&corner);
-        }
-        seen.insert(corner, trail.len());
-        trail.push(corner);
-        corner = [0, 1].map(|axis| corner[axis].wrapping_add_signed(HEADINGS[heading][axis]));
+        (exit.headings, exit.on_trail) =
+            (exit.headings & !(1 << heading), Some(trail.len() as u32));
+        trail.push(at);
+        let ([x, y], [east, south]) = (exit.corner, HEADINGS[heading]);
+        let next = key([x.wrapping_add_signed(east), y.wrapping_add_signed(south)]);
+        let Ok(next) = exits.binary_search_by_key(&next, |exit| key(exit.corner)) else { break };
+        at = next;
     }
+    // Only runs that overlap or are out of order leave a trail open.
+    trail.into_iter().for_each(|at| exits[at].on_trail = None);
 }
 
 fn turning_corners(ring: &[Corner]) -> Vec<Corner> {

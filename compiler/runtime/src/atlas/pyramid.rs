@@ -21,7 +21,10 @@ impl<T: Copy> Raster<T> {
         let mut cells = Vec::with_capacity(self.width.div_ceil(2) * self.height().div_ceil(2));
         for rows in self.cells.chunks(2 * self.width.max(1)) {
             let (north, south) = rows.split_at(self.width);
-            cells.extend((0..self.width).step_by(2).map(|x| {
+            let whole = north.as_chunks().0.iter().zip(south.as_chunks().0);
+            let done = 2 * whole.len();
+            cells.extend(whole.map(|(&[a, b], &[c, d])| pool(&[a, b, c, d])));
+            cells.extend((done..self.width).step_by(2).map(|x| {
                 let (east, mut under) = (x + 1, [north[x]; 4]);
                 let found = [north.get(east), south.get(x), south.get(east)].into_iter().flatten();
                 let count =
@@ -39,6 +42,7 @@ impl<T: Copy> Raster<T> {
 }
 
 /// For heights and other smooth fields. It leaves out what is outside the map.
+#[inline]
 pub fn mean(cells: &[f32]) -> f32 {
     let known = || cells.iter().filter(|cell| !cell.is_nan());
     known().sum::<f32>() / known().count() as f32
@@ -46,6 +50,11 @@ pub fn mean(cells: &[f32]) -> f32 {
 
 /// For ids: the commonest that is not zero, and of equally common ones the least.
 pub fn commonest<T: Copy + Default + Ord>(cells: &[T]) -> T {
+    if let [first, rest @ ..] = cells
+        && rest.iter().all(|cell| cell == first)
+    {
+        return *first;
+    }
     let rank =
         |&cell: &T| (cells.iter().filter(|&&other| other == cell).count(), std::cmp::Reverse(cell));
     cells.iter().copied().filter(|&cell| cell != T::default()).max_by_key(rank).unwrap_or_default()

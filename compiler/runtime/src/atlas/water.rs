@@ -27,6 +27,7 @@ pub enum Water {
 
 impl Water {
     /// The value with that code.
+    #[inline]
     pub fn from_code(code: u8) -> Option<Self> {
         use Water::{Floodplain, Lake, Land, Outside, River, Sea, Wetland};
         [Land, Sea, Lake, River, Wetland, Floodplain, Outside]

@@ -126,6 +126,7 @@ impl Fortunes {
     }
 
     /// The condition in which to draw a plot. The outskirts of a living city are intact.
+    #[inline]
     pub fn condition(&self, plot: Plot) -> Condition {
         let district = plot.district.and_then(|index| self.districts.get(usize::from(index)));
         match self.is_alive {

@@ -36,11 +36,13 @@ pub struct ChunkPos {
 
 impl TilePos {
     /// The chunk that holds this tile.
+    #[inline]
     pub fn chunk(self) -> ChunkPos {
         ChunkPos { x: self.x.div_euclid(CHUNK_TILES), y: self.y.div_euclid(CHUNK_TILES) }
     }
 
     /// Its position in its chunk's arrays.
+    #[inline]
     pub fn index(self) -> usize {
         self.y.rem_euclid(CHUNK_TILES) as usize * SIDE + self.x.rem_euclid(CHUNK_TILES) as usize
     }
@@ -159,6 +161,7 @@ text_enum! {
 
 impl Fixture {
     /// Whether it stops a walker. It does so in every condition: a ruined wall is rubble.
+    #[inline]
     pub fn blocks(self) -> bool {
         !matches!(self, Self::None | Self::Door | Self::Gate | Self::Checkpoint)
     }
@@ -175,6 +178,7 @@ pub struct Tile {
 
 impl Tile {
     /// Whether a walker can stand here.
+    #[inline]
     pub fn is_walkable(self) -> bool {
         self.ground != Ground::Water && !self.fixture.blocks()
     }
@@ -223,11 +227,13 @@ impl Default for Chunk {
 
 impl Chunk {
     /// A tile of this chunk. Only the position within the chunk is looked at.
+    #[inline]
     pub fn tile(&self, at: TilePos) -> Tile {
         Tile { ground: self.ground[at.index()], fixture: self.fixtures[at.index()] }
     }
 
     /// That tile's plot.
+    #[inline]
     pub fn plot(&self, at: TilePos) -> Plot {
         self.plots.get(usize::from(self.plot_indices[at.index()])).copied().unwrap_or_default()
     }

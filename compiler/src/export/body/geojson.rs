@@ -60,7 +60,7 @@ pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
 }
 
 pub(super) fn write_layer(folder: &Folder, name: &str, features: Vec<Feature>) -> Result<()> {
-    folder.write(&format!("{name}.geojson"), &serde_json::to_vec(&FeatureCollection { features })?)
+    folder.write_json(&format!("{name}.geojson"), &FeatureCollection { features })
 }
 
 fn km2(area_m2: u64) -> f64 {
@@ -233,10 +233,11 @@ pub(super) fn shapes<Label: Copy + Default + Ord + Send + Sync>(
         let (mut runs, mut start) = (BTreeMap::<Label, Vec<Run>>::new(), 0);
         let cells = strip.cut(grid, labels);
         for run in cells.chunks_exact(strip.width()).flat_map(|row| row.chunk_by(|a, b| a == b)) {
-            runs.entry(run[0]).or_default().push(Run { start, length: run.len() as u32 });
+            if run[0] != Label::default() {
+                runs.entry(run[0]).or_default().push(Run { start, length: run.len() as u32 });
+            }
             start += run.len() as u32;
         }
-        runs.remove(&Label::default());
 
         let plane = Grid::flat(strip.width(), grid.height(), [1.0; 2], grid.bounds());
         let traced = runs.into_par_iter().map(|(label, runs)| {

@@ -1,7 +1,5 @@
 //! A body's rasters as GeoTIFFs, in longitude and latitude.
 
-use std::io::Cursor;
-
 use anyhow::Result;
 use seasonc_planners::atlas::drainage_of;
 use seasonc_runtime::atlas::{Atlas, Grid, Water};
@@ -52,10 +50,13 @@ pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
         &Vec::from_iter((0..grid.cells()).map(code)),
         Some("255"),
     )?;
-    let own_km2 = |cell: usize| {
-        if is_outside(cell) { f64::NAN } else { grid.cell_area_m2(grid.xy(cell).1) / 1e6 }
-    };
-    let mut areas: Vec<_> = (0..grid.cells()).map(own_km2).collect();
+    let mut areas = Vec::with_capacity(grid.cells());
+    for (y, row) in water.chunks_exact(grid.width()).enumerate() {
+        let km2 = grid.cell_area_m2(y) / 1e6;
+        areas.extend(
+            row.iter().map(|&code| if code == Water::Outside as u8 { f64::NAN } else { km2 }),
+        );
+    }
     drainage.accumulate(&mut areas);
     let areas: Vec<_> = areas.into_iter().map(|area| area as f32).collect();
     writer.write::<Gray32Float>("drainage_area", &areas, Some("nan"))?;
@@ -85,18 +86,22 @@ impl Writer<'_> {
         let across = (bounds.east - bounds.west) / grid.width() as f64;
         let down = (bounds.north - bounds.south) / grid.height() as f64;
 
-        let mut file = Cursor::new(Vec::new());
-        let mut encoder =
-            TiffEncoder::new(&mut file)?.with_compression(Compression::Deflate(DeflateLevel::Fast));
-        let mut image = encoder.new_image::<Band>(grid.width() as u32, grid.height() as u32)?;
-        let tags = image.encoder();
-        tags.write_tag::<&[f64]>(Tag::ModelPixelScaleTag, &[across, down, 0.0])?;
-        tags.write_tag::<&[f64]>(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, west, north, 0.0])?;
-        tags.write_tag::<&[u16]>(Tag::GeoKeyDirectoryTag, &GEO_KEYS)?;
-        if let Some(value) = no_data {
-            tags.write_tag(Tag::GdalNodata, value)?;
-        }
-        image.write_data(&self.strip.cut(grid, cells))?;
-        self.folder.write(&format!("{name}.tif"), file.get_ref())
+        // Deflate makes fine heights no smaller, and would take longer than all else.
+        let compression = match ["height", "filled"].contains(&name) {
+            true => Compression::Uncompressed,
+            false => Compression::Deflate(DeflateLevel::Fast),
+        };
+        self.folder.write_with(&format!("{name}.tif"), |file| {
+            let mut encoder = TiffEncoder::new(file)?.with_compression(compression);
+            let mut image = encoder.new_image::<Band>(grid.width() as u32, grid.height() as u32)?;
+            let tags = image.encoder();
+            tags.write_tag::<&[f64]>(Tag::ModelPixelScaleTag, &[across, down, 0.0])?;
+            tags.write_tag::<&[f64]>(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, west, north, 0.0])?;
+            tags.write_tag::<&[u16]>(Tag::GeoKeyDirectoryTag, &GEO_KEYS)?;
+            if let Some(value) = no_data {
+                tags.write_tag(Tag::GdalNodata, value)?;
+            }
+            Ok(image.write_data(&self.strip.cut(grid, cells))?)
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Lays a map's columns out from −180° to 180°, as a GIS expects them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use seasonc_runtime::atlas::Grid;
@@ -32,15 +33,18 @@ pub fn strips(grid: &Grid) -> Vec<Strip> {
 
 impl Strip {
     /// Its part of a raster, row by row.
-    pub fn cut<T: Copy>(&self, grid: &Grid, cells: &[T]) -> Vec<T> {
+    pub fn cut<'a, T: Copy>(&self, grid: &Grid, cells: &'a [T]) -> Cow<'a, [T]> {
         let first = self.columns.start.rem_euclid(grid.width() as i64) as usize;
+        if (first, self.width()) == (0, grid.width()) {
+            return cells.into();
+        }
         let mut part = Vec::with_capacity(self.width() * grid.height());
         for row in cells.chunks_exact(grid.width()) {
             let east = &row[first..row.len().min(first + self.width())];
             part.extend_from_slice(east);
             part.extend_from_slice(&row[..self.width() - east.len()]);
         }
-        part
+        part.into()
     }
 
     pub fn width(&self) -> usize {
@@ -92,7 +96,7 @@ mod tests {
     fn a_globe_is_turned_to_start_at_the_date_line() {
         let cut = |west| {
             let grid = Grid::globe(4, 1, 1.0, west);
-            strips(&grid)[0].cut(&grid, b"abcd")
+            strips(&grid)[0].cut(&grid, b"abcd").into_owned()
         };
         assert_eq!([cut(-180.0), cut(0.0), cut(45.0)], [&b"abcd"[..], b"cdab", b"bcdab"]);
     }

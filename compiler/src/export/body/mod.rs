@@ -32,7 +32,7 @@ pub fn write(atlas: &Atlas, folder: &Folder) -> Result<()> {
         "feature_names": plan.names,
         "requests": plan.requests,
     });
-    folder.write("plan.json", &serde_json::to_vec(&json)?)
+    folder.write_json("plan.json", &json)
 }
 
 /// Follows rivers upstream.

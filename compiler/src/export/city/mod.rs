@@ -30,5 +30,5 @@ pub fn write(city: &City, fortunes: &Fortunes, folder: &Folder) -> Result<()> {
     folder.write("plan.json", &serde_json::to_vec_pretty(&plan)?)?;
     folder.write("city.png", &sheet(city, fortunes).png())?;
     folder.write(tiled::TILESET_FILE, &tiled::tileset_picture().png())?;
-    folder.write("city.tmj", &serde_json::to_vec(&tiled::map(city)?)?)
+    folder.write_json("city.tmj", &tiled::map(city)?)
 }

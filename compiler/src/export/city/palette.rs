@@ -108,7 +108,7 @@ pub fn roof(plot: Plot, setting: &str) -> (Colour, bool) {
 /// From 0 to 1, unrelated from one place to the next.
 #[inline]
 pub fn grain(x: i32, y: i32) -> f32 {
-    Seed::from_bits((x as u64) << 32).at(y).unit() as f32
+    (Seed::from_bits((x as u64) << 32).at(y).bits() >> 40) as i32 as f32 / (1 << 24) as f32
 }
 
 /// From 0 to 1, in blotches about that many tiles wide.
@@ -116,12 +116,17 @@ pub fn grain(x: i32, y: i32) -> f32 {
 pub fn blotches(x: f32, y: f32, size: f32) -> f32 {
     // Turned, so that the lattice does not line up with the streets.
     let (u, v) = ((0.8 * x + 0.6 * y) / size, (0.8 * y - 0.6 * x) / size + size);
-    let (column, row) = (u.floor(), v.floor());
-    let [across, down] = [u - column, v - row].map(|part| part * part * (3.0 - 2.0 * part));
+    let ((column, across), (row, down)) = (eased(u), eased(v));
     let between = |a: f32, b: f32, share: f32| a + (b - a) * share;
-    let [top, bottom] = [0, 1].map(|next| {
-        let row = row as i32 + next;
-        between(grain(column as i32, row), grain(column as i32 + 1, row), across)
-    });
-    between(top, bottom, down)
+    let along = |row: i32| between(grain(column, row), grain(column + 1, row), across);
+    between(along(row), along(row + 1), down)
+}
+
+/// The whole number below, and how far beyond it, eased at both ends.
+#[inline]
+fn eased(at: f32) -> (i32, f32) {
+    // `floor` is a call on processors that may lack SSE4.
+    let whole = at as i32 - i32::from(at < 0.0);
+    let part = at - whole as f32;
+    (whole, part * part * (3.0 - 2.0 * part))
 }

@@ -4,8 +4,8 @@ use seasonc_runtime::city::{Ground, Plot};
 
 use super::light::sunlight;
 use super::palette;
-use super::site::Site;
-use crate::export::draw::Colour;
+use super::site::{Site, Spot};
+use crate::export::draw::{Colour, spread};
 
 /// A pitched roof is level beyond this many tiles from its eaves.
 const DEEPEST_PITCH: f32 = 13.0;
@@ -13,47 +13,37 @@ const STOREY_TILES: f32 = 3.6;
 
 pub struct Roofs {
     width: usize,
+    /// From one of its tiles to the next.
+    stride: usize,
     /// Tiles from the nearest wall, by rows. It is 0 outside buildings.
     depths: Vec<f32>,
 }
 
 impl Roofs {
-    pub fn new(site: &Site) -> Self {
-        let width = site.bounds.columns.len();
-        let building = |(_, _, spot): (_, _, super::site::Spot)| {
-            (spot.ground == Ground::Floor).then_some(spot.plot)
-        };
-        let buildings: Vec<Option<Plot>> = site.spots().map(building).collect();
-        let mut depths: Vec<f32> =
-            buildings.iter().map(|plot| plot.map_or(0.0, |_| f32::MAX)).collect();
-
-        // A chamfer distance, in one sweep each way. Another building counts as outside.
-        let row = width as isize;
-        let steps = [
-            (1, 1.0),
-            (row, 1.0),
-            (row - 1, 1.41),
-            (row + 1, 1.41),
-            (row - 2, 2.24),
-            (row + 2, 2.24),
-            (2 * row - 1, 2.24),
-            (2 * row + 1, 2.24),
-        ];
-        let forwards = (0..depths.len()).map(|index| (index, -1));
-        for (index, sign) in forwards.chain((0..depths.len()).rev().map(|index| (index, 1))) {
-            for (offset, length) in steps.into_iter().take_while(|_| buildings[index].is_some()) {
-                let near = index.wrapping_add_signed(sign * offset);
-                let beyond =
-                    if buildings.get(near) == Some(&buildings[index]) { depths[near] } else { 0.0 };
-                depths[index] = depths[index].min(beyond + length);
-            }
+    pub fn new(site: &Site, stride: usize) -> Self {
+        let width = site.bounds.columns.len().div_ceil(stride);
+        // A lot's variant and height tell it from its neighbours.
+        let buildings = site.sampled(stride, |Spot { ground, plot, .. }| {
+            u16::from(ground == Ground::Floor)
+                * u16::from_le_bytes([plot.variant, plot.storeys.max(1)])
+        });
+        let mut depths = vec![0.0; buildings.len()];
+        for at in width..buildings.len().saturating_sub(width) {
+            let is_own = |near: usize| buildings[near] == buildings[at];
+            let is_inner =
+                is_own(at - 1) & is_own(at + 1) & is_own(at - width) & is_own(at + width);
+            depths[at] = if is_inner & (buildings[at] != 0) { f32::INFINITY } else { 0.0 };
         }
-        Self { width, depths }
+        spread(&mut depths, width);
+        for (depth, building) in depths.iter_mut().zip(buildings) {
+            *depth = if building == 0 { 0.0 } else { (*depth + 1.0) * stride as f32 };
+        }
+        Self { width, stride, depths }
     }
 
     /// The lit colour and the height of the roof over a tile, counted from the site's corner.
     pub fn over(&self, column: usize, row: usize, plot: Plot, setting: &str) -> (Colour, f32) {
-        let index = row * self.width + column;
+        let index = row / self.stride * self.width + column / self.stride;
         let (colour, is_pitched) = palette::roof(plot, setting);
         let (depth, eaves) = (self.depths[index], f32::from(plot.storeys) * STOREY_TILES);
         if !is_pitched {
@@ -77,7 +67,7 @@ impl Roofs {
                 .iter()
                 .map(|side| rise(side + along) - rise(side - along))
                 .sum();
-            sum / 8.0 * 0.62
+            sum / 8.0 * 0.62 / self.stride as f32
         };
         let row = self.width as isize;
         let light = sunlight(slope(1, row), slope(row, 1)) * if depth < 1.2 { 0.92 } else { 1.06 };

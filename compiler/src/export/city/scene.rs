@@ -1,7 +1,7 @@
 //! A city from above: with its roofs, or cut open to show the ground floor.
 
 use rayon::prelude::*;
-use seasonc_runtime::city::{Bounds, City, Condition, Fixture, Fortunes, Ground};
+use seasonc_runtime::city::{Bounds, City, Condition, Fixture, Fortunes, Ground, TilePos};
 
 use super::light::Relief;
 use super::palette::{self, RUBBLE, SOOT, WEEDS, blotches, grain};
@@ -9,11 +9,11 @@ use super::roofs::Roofs;
 use super::site::{Site, Spot};
 use crate::export::draw::{Canvas, Colour};
 
-/// Shadows, crowns and roof pitches come from at most this many tiles away.
-const MARGIN: i32 = 28;
+/// Shadows, crowns and roof pitches come from at most this many tiles away, or that with the roofs off.
+const MARGINS: [u32; 2] = [28, 14];
 
-/// About how many tiles, or pixels when cut open, lie along a piece that one thread draws.
-const PIECE: u32 = 456;
+/// About how many samples lie along a piece that one thread draws.
+const PIECE: u32 = 640;
 
 /// How closely a city is seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +26,15 @@ pub enum View {
 
 /// Draws a rectangle of tiles.
 pub fn draw(city: &City, fortunes: &Fortunes, window: &Bounds, view: View) -> Canvas {
-    let (zoom, shrink) = match view {
-        View::Roofs { tiles_a_pixel } => (1, tiles_a_pixel),
-        View::Floors { pixels_a_tile } => (pixels_a_tile, 1),
+    let (zoom, shrink, margin) = match view {
+        View::Roofs { tiles_a_pixel } => (1, tiles_a_pixel, MARGINS[0]),
+        View::Floors { pixels_a_tile } => (pixels_a_tile, 1, MARGINS[1]),
     };
+    // From far away, two tiles each way stand for all that a pixel covers.
+    let stride = if shrink % 2 == 0 { shrink / 2 } else { 1 };
+    let (margin, samples) = (margin.next_multiple_of(stride), (shrink / stride) as usize);
     let pixels = |tiles: usize| tiles as u32 * zoom / shrink;
-    let side = (PIECE / zoom).next_multiple_of(shrink) as i32;
+    let side = (PIECE * stride.min(3) / zoom).next_multiple_of(shrink) as i32;
     let starts = |tiles: &std::ops::Range<i32>| tiles.clone().step_by(side as usize);
     let corners: Vec<_> =
         starts(&window.rows).flat_map(|y| starts(&window.columns).map(move |x| (x, y))).collect();
@@ -40,17 +43,21 @@ pub fn draw(city: &City, fortunes: &Fortunes, window: &Bounds, view: View) -> Ca
         let (columns, rows) =
             (x..window.columns.end.min(x + side), y..window.rows.end.min(y + side));
         let (width, height) = (pixels(columns.len()), pixels(rows.len()));
-        let site = Site::new(city, Bounds { columns, rows }.grown(MARGIN));
-        let roofs = matches!(view, View::Roofs { .. }).then(|| Roofs::new(&site));
-        let relief =
-            Scene { site, roofs, fortunes, setting: &city.settlement().setting, zoom }.relief();
+        let site = Site::new(city, Bounds { columns, rows }.grown(margin as i32));
+        let roofs = matches!(view, View::Roofs { .. }).then(|| Roofs::new(&site, stride as usize));
+        let setting = &city.settlement().setting;
+        let relief = Scene { site, roofs, fortunes, setting, zoom, stride }.relief();
+        let (skipped, share) =
+            ((margin * zoom / stride) as usize, 1.0 / (samples * samples) as f32);
         let mean = |x: u32, y: u32| {
-            let [left, top] = [x, y].map(|pixel| (pixel * shrink + MARGIN as u32 * zoom) as usize);
-            let rows = (top..top + shrink as usize)
-                .flat_map(|row| &relief.colours[row * relief.width + left..][..shrink as usize]);
-            (1_u16..).zip(rows).fold(Colour::BLACK, |mean, (count, &colour)| {
-                mean.mix(colour, 1.0 / f32::from(count))
-            })
+            let (left, top) = (x as usize * samples + skipped, y as usize * samples + skipped);
+            let mut sum = [0.0; 4];
+            for row in top..top + samples {
+                for colour in &relief.colours[row * relief.width + left..][..samples] {
+                    (0..4).for_each(|channel| sum[channel] += colour.0[channel]);
+                }
+            }
+            Colour(sum).scaled(share)
         };
         Canvas::from_fn(width, height, mean)
     };
@@ -69,7 +76,9 @@ struct Scene<'a> {
     roofs: Option<Roofs>,
     fortunes: &'a Fortunes,
     setting: &'a str,
+    /// The samples along a tile, and the tiles from one sample to the next. One of them is 1.
     zoom: u32,
+    stride: u32,
 }
 
 /// A pixel's tile, and its place in tiles.
@@ -86,22 +95,36 @@ struct Pixel {
 impl Scene<'_> {
     fn relief(&self) -> Relief {
         let (Bounds { columns, rows }, zoom) = (&self.site.bounds, self.zoom as i32);
-        let pixel = |column: i32, row: i32| {
-            let tile = (column.div_euclid(zoom), row.div_euclid(zoom));
-            let spot = self.site.at(tile.0, tile.1);
-            let [x, y] = [column, row].map(|pixel| (pixel as f32 + 0.5) / zoom as f32);
-            self.surface(Pixel { spot, tile, x, y, decay: self.decay(spot) })
+        let along = |tiles: &std::ops::Range<i32>| {
+            let samples = (tiles.start * zoom..tiles.end * zoom).step_by(self.stride as usize);
+            Vec::from_iter(samples.map(|at| (at.div_euclid(zoom), (at as f32 + 0.5) / zoom as f32)))
         };
-        let row =
-            |row| (columns.start * zoom..columns.end * zoom).map(move |column| pixel(column, row));
-        let (colours, heights) = (rows.start * zoom..rows.end * zoom).flat_map(row).unzip();
+        let (columns, rows) = (along(columns), along(rows));
+        let count = columns.len() * rows.len();
         let mut relief = Relief {
-            width: columns.len() * zoom as usize,
-            pixels_a_tile: zoom as f32,
-            colours,
-            heights,
+            width: columns.len(),
+            pixels_a_tile: zoom as f32 / self.stride as f32,
+            colours: Vec::with_capacity(count),
+            heights: Vec::with_capacity(count),
         };
-        self.site.spots().for_each(|(x, y, spot)| self.plant(&mut relief, x, y, spot));
+        for (row, y) in rows {
+            for &(column, x) in &columns {
+                let spot = self.site.at(column, row);
+                let (colour, height) = self.surface(Pixel {
+                    spot,
+                    tile: (column, row),
+                    x,
+                    y,
+                    decay: self.decay(spot),
+                });
+                relief.colours.push(colour);
+                relief.heights.push(height);
+            }
+        }
+        let spreads = |fixture| matches!(fixture, Fixture::Tree | Fixture::Shrub | Fixture::Lamp);
+        for TilePos { x, y } in self.site.places_of(spreads) {
+            self.plant(&mut relief, x, y, self.site.at(x, y));
+        }
         relief.cast_shadows();
         relief
     }
@@ -190,8 +213,8 @@ impl Scene<'_> {
 
     fn ground(&self, Pixel { spot, tile, x, y, decay }: Pixel) -> Colour {
         let colour = palette::ground(spot.ground, spot.plot, self.setting);
-        let is_joint =
-            self.zoom > 3 && (x.rem_euclid(2.0).min(y.rem_euclid(2.0)) * self.zoom as f32) < 1.0;
+        let is_joint = self.zoom > 3
+            && (x - (tile.0 & !1) as f32).min(y - (tile.1 & !1) as f32) * (self.zoom as f32) < 1.0;
         let colour = match spot.ground {
             Ground::Water => {
                 let near = [(2, 0), (-2, 0), (0, 2), (0, -2), (0, 5), (0, 9), (0, 14), (0, -6)];
@@ -244,7 +267,7 @@ impl Scene<'_> {
 
     /// Trees, shrubs and lamps stand on one tile and spread beyond it.
     fn plant(&self, relief: &mut Relief, x: i32, y: i32, spot: Spot) {
-        let (own, zoom) = (grain(x, y), self.zoom as f32);
+        let (own, zoom) = (grain(x, y), relief.pixels_a_tile);
         let (colour, height) = palette::fixture(spot.fixture);
         let (radius, colour) = match spot.fixture {
             Fixture::Tree => {

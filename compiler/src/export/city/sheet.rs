@@ -7,11 +7,8 @@ use seasonc_runtime::city::{Bounds, City, DISTRICT_TILES, Fortunes, Ground, TILE
 use super::palette;
 use super::scene::{View, draw};
 use super::site::Site;
-use crate::export::draw::{Canvas, Colour, Font, Pen, Point, TextStyle};
+use crate::export::draw::{Canvas, Colour, FAINT, Font, INK, PAPER, Pen, Point, TextStyle};
 
-const PAPER: Colour = Colour::hex(0xf4efe4);
-const INK: Colour = Colour::hex(0x2e2a26);
-const FAINT: Colour = Colour::hex(0x7a7166);
 const BODY: TextStyle = TextStyle::new(Font::Sans, 17.0, INK);
 
 const GAP: f32 = 32.0;
@@ -68,7 +65,7 @@ fn liveliest_corner(city: &City) -> Bounds {
     let variety = |square: &Bounds| {
         let (site, mut lots, mut kinds) =
             (Site::new(city, square.clone()), BTreeSet::new(), BTreeSet::new());
-        for (_, _, spot) in site.spots().step_by(7) {
+        for spot in site.sampled(3, |spot| spot) {
             lots.extend((spot.ground == Ground::Floor).then_some(spot.plot.variant));
             kinds.insert((spot.ground, spot.plot.zoning));
         }

@@ -47,9 +47,26 @@ impl Site {
         Spot { ground: tile.ground, fixture: tile.fixture, plot: chunk.plot(at) }
     }
 
-    /// Every tile with its place, by rows.
-    pub fn spots(&self) -> impl Iterator<Item = (i32, i32, Spot)> {
-        let row = move |y| self.bounds.columns.clone().map(move |x| (x, y, self.at(x, y)));
-        self.bounds.rows.clone().flat_map(row)
+    /// The tiles on which such a fixture stands.
+    pub fn places_of(&self, is_wanted: impl Fn(Fixture) -> bool) -> Vec<TilePos> {
+        let mut places = Vec::new();
+        for (at, chunk) in self.chunks.iter().enumerate() {
+            let (x, y) = ((at % self.across) as i32, (at / self.across) as i32);
+            let tiles = ChunkPos { x: self.first.x + x, y: self.first.y + y }.tiles();
+            let found =
+                tiles.zip(chunk.fixtures.iter()).filter(|(_, fixture)| is_wanted(**fixture));
+            places.extend(found.map(|(tile, _)| tile).filter(|&tile| self.bounds.contains(tile)));
+        }
+        places.sort_unstable();
+        places
+    }
+
+    /// A value for its tiles, by rows, so many apart each way.
+    pub fn sampled<T>(&self, stride: usize, value: impl Fn(Spot) -> T) -> Vec<T> {
+        let (Bounds { columns, rows }, mut values) = (&self.bounds, Vec::new());
+        for y in rows.clone().step_by(stride) {
+            values.extend(columns.clone().step_by(stride).map(|x| value(self.at(x, y))));
+        }
+        values
     }
 }

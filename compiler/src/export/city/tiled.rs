@@ -111,7 +111,7 @@ fn compressed_layers(city: &City) -> Result<Vec<Vec<u8>>> {
     for top in rows.clone().step_by(CHUNK_TILES as usize) {
         let site =
             Site::new(city, Bounds { columns: columns.clone(), rows: top..top + CHUNK_TILES });
-        let spots: Vec<Spot> = site.spots().map(|(_, _, spot)| spot).collect();
+        let spots: Vec<Spot> = site.sampled(1, |spot| spot);
         encoders.par_iter_mut().zip(LAYERS).try_for_each(|(encoder, (_, _, tile_of))| {
             let id = |&spot| tile_of(spot).map_or(0, |tile| tile as u32 + 1).to_le_bytes();
             encoder.write_all(spots.iter().map(id).collect::<Vec<_>>().as_flattened())

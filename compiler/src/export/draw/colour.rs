@@ -4,6 +4,13 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Colour(pub [f32; 4]);
 
+/// Of every sheet that is drawn on paper.
+pub const PAPER: Colour = Colour::hex(0xf4efe4);
+/// Of its text and frames.
+pub const INK: Colour = Colour::hex(0x2e2a26);
+/// Of its lesser text.
+pub const FAINT: Colour = Colour::hex(0x7a7166);
+
 impl Colour {
     /// Opaque white.
     pub const WHITE: Self = Self::hex(0xffffff);
@@ -29,7 +36,8 @@ impl Colour {
     #[inline]
     pub fn mix(self, other: Self, share: f32) -> Self {
         let share = share.clamp(0.0, 1.0);
-        Self([0, 1, 2, 3].map(|i| self.0[i] + (other.0[i] - self.0[i]) * share))
+        let part = |i: usize| self.0[i] + (other.0[i] - self.0[i]) * share;
+        Self([part(0), part(1), part(2), part(3)])
     }
 
     /// Darker below 1, lighter above.
@@ -48,6 +56,7 @@ impl Colour {
 
     #[inline]
     pub(super) fn bytes(self) -> [u8; 4] {
-        self.0.map(|channel| (channel * 255.0 + 0.5) as u8)
+        let byte = |i: usize| (self.0[i] * 255.0 + 0.5) as u8;
+        [byte(0), byte(1), byte(2), byte(3)]
     }
 }

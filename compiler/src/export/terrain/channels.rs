@@ -6,11 +6,13 @@ use anyhow::{Context, Result};
 use seasonc_planners::atlas::drainage::Drainage;
 use seasonc_planners::atlas::drainage_of;
 use seasonc_planners::genesis::{Field, Fields};
-use seasonc_runtime::atlas::{Atlas, Grid, Raster, RiverSegment, Water, commonest, greatest, mean};
+use seasonc_runtime::atlas::{
+    Atlas, DIRECTIONS, Grid, Raster, RiverSegment, Water, commonest, greatest, mean,
+};
 use serde::Serialize;
 
 use crate::build::Origin;
-use crate::export::body::map::spread;
+use crate::export::draw::spread;
 
 /// A raster's cells.
 #[derive(Clone, Debug)]
@@ -76,7 +78,7 @@ pub const CHANNELS: &[Channel] = {
     channel("override", Commonest, Plan, "A position among the body's influences, from 1", |c| c.whole(c.atlas.overrides()?)),
     channel("province", Commonest, Plan, "A province's id", |c| c.whole(c.atlas.province_ids()?)),
     channel("location", Commonest, Plan, "A location's id", |c| c.location_ids()),
-    channel("slope", Mean, Plan, "The steepest rise over run", |c| c.real(c.slopes()?)),
+    channel("slope", Mean, Plan, "The steepest rise over run", |c| c.real(c.slopes()?.clone())),
     channel("filled-height", Mean, Plan, "Metres, with every hollow that overflows filled", |c| c.real(c.drainage()?.1.clone())),
     channel("flow-direction", Pooling::None, Plan, "1 east, 2 south-east, … 128 north-east, 0 where water ends", |c| c.directions()),
     channel("catchment", Commonest, Plan, "One more than the cell where its water ends", |c| c.catchments()),
@@ -124,6 +126,7 @@ pub struct Channels<'a> {
     pub grid: &'a Grid,
     pub origin: Option<&'a Origin>,
     drainage: OnceLock<(Drainage, Vec<f32>)>,
+    slopes: OnceLock<Vec<f32>>,
     fields: OnceLock<Fields>,
 }
 
@@ -132,7 +135,8 @@ impl<'a> Channels<'a> {
     pub fn new(atlas: &'a Atlas, origin: Option<&'a Origin>) -> Result<Self> {
         let grid =
             atlas.grid().with_context(|| format!("{} has no surface", atlas.plan().body.name))?;
-        Ok(Self { atlas, grid, origin, drainage: OnceLock::new(), fields: OnceLock::new() })
+        let (drainage, slopes, fields) = Default::default();
+        Ok(Self { atlas, grid, origin, drainage, slopes, fields })
     }
 
     /// Whether this body has a channel.
@@ -163,10 +167,19 @@ impl<'a> Channels<'a> {
     }
 
     fn drainage(&self) -> Result<&(Drainage, Vec<f32>)> {
-        let heights = self.atlas.heights()?;
-        Ok(self
-            .drainage
-            .get_or_init(|| drainage_of(self.grid, &heights, &self.atlas.plan().waters)))
+        self.once(&self.drainage, |heights| {
+            drainage_of(self.grid, heights, &self.atlas.plan().waters)
+        })
+    }
+
+    /// What follows from the heights, which are decoded only if it is not made yet.
+    fn once<'kept, T>(
+        &self,
+        kept: &'kept OnceLock<T>,
+        make: impl FnOnce(&[f32]) -> T,
+    ) -> Result<&'kept T> {
+        let heights = if kept.get().is_none() { self.atlas.heights()? } else { Vec::new() };
+        Ok(kept.get_or_init(|| make(&heights)))
     }
 
     fn field(&self, field: Field) -> Result<Cells> {
@@ -180,16 +193,42 @@ impl<'a> Channels<'a> {
         self.whole(self.atlas.locations()?.into_iter().map(id))
     }
 
-    fn slopes(&self) -> Result<Vec<f32>> {
-        let (grid, heights) = (self.grid, self.atlas.heights()?);
-        let slope = |cell: usize| {
-            let steps_m = grid.steps_m(grid.xy(cell).1);
-            let rises = grid
-                .neighbours(cell)
-                .map(|(way, other)| (heights[other] - heights[cell]).abs() / steps_m[way]);
-            rises.fold(f32::NAN, f32::max)
+    fn slopes(&self) -> Result<&Vec<f32>> {
+        let (grid, width) = (self.grid, self.grid.width());
+        self.once(&self.slopes, |heights| {
+            let mut slopes = vec![f32::NAN; heights.len()];
+            for (y, (slopes, own)) in
+                slopes.chunks_mut(width).zip(heights.chunks(width)).enumerate()
+            {
+                for (&step_m, (east, south)) in grid.steps_m(y).iter().zip(DIRECTIONS) {
+                    let beside = self.shifted_row(heights, y, (east, south), f32::NAN);
+                    for ((slope, own), other) in slopes.iter_mut().zip(own).zip(beside) {
+                        *slope = slope.max((other - own).abs() / step_m);
+                    }
+                }
+            }
+            slopes
+        })
+    }
+
+    /// The neighbours in one direction of a row's cells. `beyond` stands for what is off the map.
+    fn shifted_row<T: Copy>(
+        &self,
+        cells: &[T],
+        y: usize,
+        (east, south): (i32, i32),
+        beyond: T,
+    ) -> Vec<T> {
+        let width = self.grid.width();
+        let Some(start) = self.grid.cell(0, y as i64 + i64::from(south)) else {
+            return vec![beyond; width];
         };
-        Ok((0..grid.cells()).map(slope).collect())
+        let mut row = cells[start..][..width].to_vec();
+        row.rotate_left(east.rem_euclid(width as i32) as usize);
+        if east != 0 && !self.grid.wraps() {
+            row[if east > 0 { width - 1 } else { 0 }] = beyond;
+        }
+        row
     }
 
     fn directions(&self) -> Result<Cells> {
@@ -229,11 +268,15 @@ impl<'a> Channels<'a> {
 
     fn border_distances(&self) -> Result<Cells> {
         let (ids, width) = (self.atlas.province_ids()?, self.grid.width());
-        let is_border = |cell: usize| {
-            self.grid.neighbours(cell).any(|(way, other)| way % 2 == 0 && ids[other] != ids[cell])
-        };
-        let own: Vec<f32> =
-            (0..ids.len()).map(|cell| if is_border(cell) { 0.0 } else { f32::INFINITY }).collect();
+        let mut own = vec![f32::INFINITY; ids.len()];
+        for (y, (distances, row)) in own.chunks_mut(width).zip(ids.chunks(width)).enumerate() {
+            for step in DIRECTIONS.into_iter().step_by(2) {
+                let beside = self.shifted_row(&ids, y, step, u32::MAX);
+                for ((distance, &id), other) in distances.iter_mut().zip(row).zip(beside) {
+                    *distance = if other != id && other != u32::MAX { 0.0 } else { *distance };
+                }
+            }
+        }
         // A globe is laid out three times, so that distances cross its seam.
         let copies = if self.grid.wraps() { 3 } else { 1 };
         let mut wide: Vec<f32> =
@@ -250,15 +293,16 @@ impl<'a> Channels<'a> {
 
     fn flow(&self) -> Result<Cells> {
         let (rain, land) = (&self.origin()?.rain, self.atlas.locations()?);
-        let km2 = |cell: usize| {
-            if land[cell] == 0 { 0.0 } else { self.grid.cell_area_m2(self.grid.xy(cell).1) / 1e6 }
-        };
-        let wet = |cell: usize| km2(cell) * f64::from(rain[cell]);
-        let (all, fallen): (f64, f64) =
-            ((0..rain.len()).map(km2).sum(), (0..rain.len()).map(wet).sum());
-        let mut flow: Vec<f64> = (0..rain.len())
-            .map(|cell| if fallen > 0.0 { wet(cell) * all / fallen } else { km2(cell) })
-            .collect();
+        let mut flow = Vec::with_capacity(land.len());
+        for (y, row) in land.chunks(self.grid.width()).enumerate() {
+            let km2 = self.grid.cell_area_m2(y) / 1e6;
+            flow.extend(row.iter().map(|&location| if location == 0 { 0.0 } else { km2 }));
+        }
+        let fallen: f64 = flow.iter().zip(rain).map(|(km2, &rain)| km2 * f64::from(rain)).sum();
+        if fallen > 0.0 {
+            let per_rain = flow.iter().sum::<f64>() / fallen;
+            flow.iter_mut().zip(rain).for_each(|(km2, &rain)| *km2 *= f64::from(rain) * per_rain);
+        }
         self.drainage()?.0.accumulate(&mut flow);
         self.real(flow.into_iter().map(|flow| flow as f32).collect())
     }

@@ -119,11 +119,6 @@ export function words(token) {
   return token.replace(/(?<=[a-z])(?=[A-Z])|[-_]/g, " ").toLowerCase();
 }
 
-/** @param {number} lat @param {number} lon */
-export function degrees(lat, lon) {
-  return `${Math.abs(lat).toFixed(2)}° ${lat < 0 ? "S" : "N"}, ${Math.abs(lon).toFixed(2)}° ${lon < 0 ? "W" : "E"}`;
-}
-
 /** @param {Request} request */
 export function toneOf({ state, priority }) {
   return state === "satisfied" ? "good" : { hard: "error", soft: "warning", suggest: "note" }[priority];

@@ -37,7 +37,7 @@
  * @property {Point?} [at]
  */
 
-/** @typedef {{size: Point, cell: Point, wraps: boolean, bounds: {west: number, south: number, east: number, north: number}}} Grid */
+/** @typedef {{size: Point, cell: Point, wraps: boolean, hasLongitudes: boolean, bounds: {west: number, south: number, east: number, north: number}}} Grid */
 /** @typedef {{id: string, name: string, population: number, placement: string, at: Point?}} Town */
 /** @typedef {{name: string, meaning: string, pooling: string, needs: string}} Channel */
 

@@ -88,7 +88,7 @@ impl Diff {
             Layer::Roads,
             Layer::Settlements,
         ];
-        Ok(Some(Picture { marks: marks.collect(), canvas: Map::new(&atlas, view)?.draw(&layers)? }))
+        Ok(Some(Picture { marks: marks.collect(), canvas: Map::new(&atlas, view)?.draw(&layers) }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Roads, railways and sea lanes, and where they cross water.
 
+mod guide;
 mod links;
 mod search;
 

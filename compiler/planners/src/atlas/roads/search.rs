@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use seasonc_runtime::atlas::{Course, DIRECTIONS, RiverSegment, Water};
 
+use super::guide::Guide;
 use crate::atlas::body::Brief;
 use crate::atlas::cells::chord_m2;
 use crate::atlas::geography::Geography;
@@ -31,6 +32,8 @@ const USUAL: f32 = 2.1;
 /// its estimates grow by a factor, and its budget doubles.
 const BUDGET: [usize; 2] = [16, 600];
 const HURRY: f32 = 1.3;
+/// A search over land that spends a budget of more cells than this asks a [`Guide`].
+const LOST: usize = 20_000;
 
 /// What a cell's mark holds, above the direction that it was reached by.
 const REACHED: u8 = 8;
@@ -106,12 +109,17 @@ impl<'a> Surveyor<'a> {
     fn search(&mut self, from: usize, to: usize, may_sail: bool) -> bool {
         let (grid, codes) = (self.land.grid(), &self.land.water.codes);
         let (goal, cell_m) = (grid.position(to), self.land.ground.cell_m2.sqrt() as f32);
-        let entry = |cell: usize, position: [f64; 3], cost: f32, rate: f32| {
-            let estimate = cost + rate * (chord_m2(position, goal) as f32).sqrt();
-            Reverse(u64::from(estimate.to_bits()) << 32 | cell as u64)
+        let (land, mut guide, mut may_ask) = (self.land, None, !may_sail);
+        let left_m = |guide: &Option<Guide>, cell: usize, position: [f64; 3]| match guide {
+            Some(guide) => guide.left_m(land, cell, position),
+            None => (chord_m2(position, goal) as f32).sqrt(),
         };
-        let cells_apart = (chord_m2(grid.position(from), goal) as f32).sqrt() / cell_m;
-        let (mut rate, mut budget) = (USUAL, BUDGET[0] * cells_apart as usize + BUDGET[1]);
+        let entry =
+            |cell: usize, estimate: f32| Reverse(u64::from(estimate.to_bits()) << 32 | cell as u64);
+        let allowance = |guide: &Option<Guide>| {
+            BUDGET[0] * (left_m(guide, from, grid.position(from)) / cell_m) as usize + BUDGET[1]
+        };
+        let (mut rate, mut budget) = (USUAL, allowance(&guide));
         self.costs[from] = 0.0;
         self.reached.push(from as u32);
         self.open.push(Reverse(from as u64));
@@ -148,13 +156,17 @@ impl<'a> Surveyor<'a> {
                     (mark & !7 | REACHED | direction as u8, cost);
                 let position =
                     grid.position_xy(next - next_y as usize * grid.width(), next_y as usize);
-                self.open.push(entry(next, position, cost, rate));
+                self.open.push(entry(next, cost + rate * left_m(&guide, next, position)));
             }
             if self.reached.len() > budget {
+                if budget > LOST && std::mem::take(&mut may_ask) {
+                    guide = Guide::new(land, from, to);
+                    budget = budget.max(allowance(&guide));
+                }
                 (rate, budget) = (rate * HURRY, 2 * budget);
+                let estimate = |at| self.costs[at] + rate * left_m(&guide, at, grid.position(at));
                 let cells = self.open.drain().map(|Reverse(old)| old as u32 as usize);
-                self.open =
-                    cells.map(|at| entry(at, grid.position(at), self.costs[at], rate)).collect();
+                self.open = cells.map(|at| entry(at, estimate(at))).collect();
             }
         }
         false

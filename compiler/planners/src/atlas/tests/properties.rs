@@ -40,22 +40,51 @@ fn the_cities_of_a_body_without_land_are_in_orbit() {
 
 #[test]
 fn turning_a_globe_turns_its_filled_surface() {
-    let world = World::settled(0);
+    const WIDTH: usize = 48;
+    let grid = Grid::globe(WIDTH, WIDTH / 2, 3e6, -180.0);
     let filled = |world: &World| {
         let atlas = world.atlas();
         drainage_of(atlas.grid().unwrap(), &world.heights, &atlas.plan().waters).1
     };
-    let original = filled(&world);
-    for columns in [1, 77, 191] {
-        let turn = |cells: &[f32]| {
-            cells
-                .chunks(192)
-                .flat_map(|row| [&row[columns..], &row[..columns]].concat())
-                .collect::<Vec<_>>()
+    for (shape, sea_level_m) in
+        Shape::ALL.into_iter().flat_map(|shape| [(shape, Some(0.0)), (shape, None)])
+    {
+        let mut world = World::new(&grid, shape.heights(&grid, 3));
+        world.input.sea_level_m = sea_level_m;
+        let original = filled(&world);
+        for columns in 1..WIDTH {
+            let turn = |cells: &[f32]| {
+                Vec::from_iter(
+                    cells.chunks(WIDTH).flat_map(|row| [&row[columns..], &row[..columns]].concat()),
+                )
+            };
+            let turned = World { heights: turn(&world.heights), ..world.clone() };
+            assert!(filled(&turned) == turn(&original), "{shape:?} {sea_level_m:?} {columns}");
+        }
+    }
+}
+
+#[test]
+fn neighbours_are_mutual_and_an_outline_holds_its_provinces_cells() {
+    let atlas = World::settled(0).atlas();
+    let ids = atlas.province_ids().unwrap();
+    for province in &atlas.plan().provinces {
+        let id = province.province_id;
+        for other in atlas.neighbours(id).unwrap() {
+            assert!(atlas.neighbours(other.province_id).unwrap().contains(&province));
+        }
+        let location = &province.detail.locations[0];
+        for (theirs, other) in atlas.location_neighbours(id, location.location_id).unwrap() {
+            let back = atlas.location_neighbours(theirs.province_id, other.location_id).unwrap();
+            assert!(back.contains(&(province, location)));
+        }
+        let outline = atlas.outline(id).unwrap();
+        let rings = outline.iter().flat_map(|piece| piece.holes.iter().chain([&piece.exterior]));
+        let swept = |edge: &[[u32; 2]]| {
+            (i64::from(edge[1][0]) - i64::from(edge[0][0])) * i64::from(edge[0][1])
         };
-        assert!(
-            filled(&World { heights: turn(&world.heights), ..world.clone() }) == turn(&original)
-        );
+        let cells: i64 = rings.flat_map(|ring| ring.windows(2)).map(swept).sum();
+        assert_eq!(cells as usize, ids.iter().filter(|&&own| own == id).count());
     }
 }
 

@@ -95,6 +95,16 @@ fn islands_are_joined_by_a_sea_lane_and_classes_follow_the_people() {
 }
 
 #[test]
+fn a_road_round_a_long_gulf_is_little_longer_than_it_must_be() {
+    let is_gulf = |x: f32, y: f32| (x - 128.0).abs() < 10.0 && y < 600.0;
+    let mut world = World::flat(256, 700, |x, y| if is_gulf(x, y) { -5.0 } else { 900.0 - y });
+    world.pin("west", [100, 10]);
+    world.pin("east", [156, 10]);
+    let length_km = world.atlas().plan().roads[0].length_m / 1000;
+    assert!((1180..1350).contains(&length_km), "{length_km}");
+}
+
+#[test]
 fn land_that_no_data_cuts_off_is_left_unjoined() {
     let mut world = World::flat(30, 10, |x, _| if x == 15.0 { f32::NAN } else { 50.0 + x });
     world.pin("west", [5, 5]);

@@ -7,6 +7,8 @@ use crate::export::draw::{Canvas, Colour, Pen, Point};
 pub const PROVINCE_PEN: Pen = Pen::new(Colour::hex(0x4a3340).alpha(0.34), 0.9);
 pub const REALM_PEN: Pen = Pen::new(Colour::hex(0x43283a).alpha(0.85), 1.5).dashed(6.0, 4.0);
 const LOCATION_PEN: Pen = Pen::new(Colour::hex(0x4a3340).alpha(0.16), 0.6);
+/// Smoothing moves a line by what lies so many steps along it.
+const MARGIN: i64 = 4;
 
 pub fn draw(map: &Map, layers: &[Layer], canvas: &mut Canvas) {
     let mut draw = |layer, pen: Pen, areas: &dyn Fn() -> Vec<u16>| {
@@ -27,23 +29,26 @@ pub fn draw(map: &Map, layers: &[Layer], canvas: &mut Canvas) {
 fn lines(map: &Map, areas: &[u16]) -> Vec<Vec<Point>> {
     // A grid that is finer than the picture is sampled.
     let stride = (1.5 / map.view.cell_pixels()).max(1.0) as usize;
-    let rows = map.locations.chunks_exact(map.grid.width()).step_by(stride);
+    let (width, locations) = (map.grid.width(), &map.rasters.locations);
+    let counts = [width, map.grid.height()].map(|cells| cells.div_ceil(stride));
+    let [columns, rows] = map.view.covered([1.0 / stride as f64; 2], counts, MARGIN);
+    let column = |x: i64| (x * stride as i64).rem_euclid(width as i64) as usize;
+    let (left, columns) = (columns.start as i32, Vec::from_iter(columns.map(column)));
     let (mut edges, mut above) = (Vec::new(), Vec::new());
-    for (y, row) in (0..).zip(rows) {
-        let row: Vec<_> =
-            row.iter().step_by(stride).map(|&number| areas[usize::from(number)]).collect();
+    for y in rows.start as i32..rows.end as i32 {
+        let numbers = &locations[y as usize * stride * width..][..width];
+        let row: Vec<_> = columns.iter().map(|&x| areas[usize::from(numbers[x])]).collect();
         let differ = |(_, (a, b)): &(i32, (&u16, &u16))| a != b && **a != 0 && **b != 0;
-        edges.extend(
-            (1..).zip(row.iter().zip(&row[1..])).filter(differ).map(|(x, _)| [[x, y], [x, y + 1]]),
-        );
-        edges.extend(
-            (0..).zip(row.iter().zip(&above)).filter(differ).map(|(x, _)| [[x, y], [x + 1, y]]),
-        );
+        let upright = (left + 1..).zip(row.iter().zip(&row[1..])).filter(differ);
+        edges.extend(upright.map(|(x, _)| [[x, y], [x, y + 1]]));
+        let level = (left..).zip(row.iter().zip(&above)).filter(differ);
+        edges.extend(level.map(|(x, _)| [[x, y], [x + 1, y]]));
         above = row;
     }
     let line = |chain: Vec<[i32; 2]>| {
         let points = chain.into_iter().map(|corner| corner.map(|at| f64::from(at) * stride as f64));
-        map.view.lines(&smoothed(points.collect(), 2, |_| true))
+        let points = smoothed(points.collect(), 2, |_| true);
+        points.into_iter().map(|point| map.view.pixel(point)).collect()
     };
-    chains(&edges, |_| false).into_iter().flat_map(line).collect()
+    chains(&edges, |_| false).into_iter().map(line).collect()
 }

@@ -241,7 +241,7 @@ impl Labeller<'_> {
         let is_own = |[x, y]: Point, step: i8| {
             let [x, y] = map.view.point([x + style.width(&text) * f32::from(step) / 8.0, y]);
             let (province, _) =
-                map.atlas.location(map.locations[map.grid.cell(x as i64, y as i64)?])?;
+                map.atlas.location(map.rasters.locations[map.grid.cell(x as i64, y as i64)?])?;
             Some(province.realm_id.as_ref() == Some(&plan.realms[realm].realm_id))
         };
         let fits = |&place: &Point| {

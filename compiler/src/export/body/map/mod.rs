@@ -6,7 +6,7 @@
 
 mod borders;
 mod chains;
-mod distance;
+mod graticule;
 mod labels;
 mod legend;
 mod relief;
@@ -18,20 +18,19 @@ mod texels;
 mod towns;
 mod view;
 
-use anyhow::{Context, Result};
-use seasonc_runtime::atlas::{Atlas, Grid};
+use std::sync::Arc;
 
-pub use self::distance::spread;
+use anyhow::{Context, Result};
+use seasonc_runtime::atlas::{Atlas, CellPath, Grid};
+
+use self::graticule::Graticule;
+pub use self::graticule::has_longitudes;
 use self::relief::Relief;
 use self::room::Room;
 pub use self::sheet::{SHEET_WIDTH, sheet};
 use self::texels::Texels;
 pub use self::view::View;
-use crate::export::draw::{Canvas, Colour};
-
-const PAPER: Colour = Colour::hex(0xf4efe4);
-const INK: Colour = Colour::hex(0x2e2a26);
-const FAINT: Colour = Colour::hex(0x7a7166);
+use crate::export::draw::{Canvas, Colour, FAINT, INK, PAPER};
 
 /// Something that may be drawn over the shaded relief and its waters. The order in which they are
 /// given does not matter.
@@ -82,26 +81,51 @@ pub struct Map<'a> {
     atlas: &'a Atlas,
     grid: &'a Grid,
     view: View,
+    rasters: Arc<Rasters>,
+}
+
+/// A body's rasters, decoded. Keep them to draw it in one view after another.
+pub struct Rasters {
+    heights: Vec<f32>,
     water: Vec<u8>,
-    /// The `location` raster.
+    biomes: Vec<u8>,
+    overrides: Vec<u8>,
     locations: Vec<u16>,
+}
+
+impl Rasters {
+    pub fn new(atlas: &Atlas) -> Result<Self> {
+        let (heights, water, biomes) = (atlas.heights()?, atlas.water()?, atlas.biomes()?);
+        Ok(Self {
+            heights,
+            water,
+            biomes,
+            overrides: atlas.overrides()?,
+            locations: atlas.locations()?,
+        })
+    }
 }
 
 impl<'a> Map<'a> {
     /// It fails for a body without a surface, or with a damaged tile.
     pub fn new(atlas: &'a Atlas, view: View) -> Result<Self> {
+        Self::over(atlas, Rasters::new(atlas)?.into(), view)
+    }
+
+    /// Like [`Self::new`], in a time that follows the picture and not the body.
+    pub fn over(atlas: &'a Atlas, rasters: Arc<Rasters>, view: View) -> Result<Self> {
         let grid =
             atlas.grid().with_context(|| format!("{} has no surface", atlas.plan().body.name))?;
-        Ok(Self { atlas, grid, view, water: atlas.water()?, locations: atlas.locations()? })
+        Ok(Self { atlas, grid, view, rasters })
     }
 
     /// A picture of the view's size.
-    pub fn draw(&self, layers: &[Layer]) -> Result<Canvas> {
+    pub fn draw(&self, layers: &[Layer]) -> Canvas {
         let has = |layer| layers.contains(&layer);
-        let relief = Relief::new(self, &Texels::new(self, layers)?);
+        let relief = Relief::new(self, &Texels::new(self, layers));
         let mut canvas = relief.paint(self);
         if has(Layer::Graticule) {
-            self.view.draw_graticule(self.grid, &mut canvas);
+            Graticule::new(self.grid, &self.view).draw(self.grid, &self.view, &mut canvas);
         }
         borders::draw(self, layers, &mut canvas);
         if has(Layer::Rivers) {
@@ -121,7 +145,14 @@ impl<'a> Map<'a> {
         if has(Layer::Labels) {
             labels::draw(self, layers, &relief, &towns, room, &mut canvas);
         }
-        Ok(canvas)
+        canvas
+    }
+
+    /// Whether any of a line of cells is in the picture, or near enough to bend a line that is.
+    fn shows(&self, path: &CellPath) -> bool {
+        let ([x, y], reach) =
+            (self.grid.centre(path.start as usize), path.steps.len() as f64 + 4.0);
+        self.view.is_near([x, y], reach)
     }
 
     /// A value for each number of the `location` raster, from the position of its province.
@@ -139,7 +170,7 @@ impl<'a> Map<'a> {
     fn realm_of(&self, province: usize) -> Option<usize> {
         let plan = self.atlas.plan();
         let id = plan.provinces[province].realm_id.as_ref()?;
-        plan.realms.iter().position(|realm| realm.realm_id == *id)
+        plan.realms.binary_search_by(|realm| realm.realm_id.cmp(id)).ok()
     }
 }
 

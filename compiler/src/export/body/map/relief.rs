@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use seasonc_runtime::noise::Fractal;
 
 use super::texels::{HEIGHT, LAKE, LAND, OUTSIDE, Texels, WET};
-use super::{Map, PAPER, distance};
-use crate::export::draw::{Canvas, Colour, Point};
+use super::{Map, PAPER};
+use crate::export::draw::{Canvas, Colour, Point, spread};
 
 pub const LAKE_COLOUR: Colour = Colour::hex(0xa5cfe3);
 const SHORE: Colour = Colour::hex(0x3c5d73);
@@ -66,7 +66,7 @@ impl Relief {
             .iter()
             .map(|pixel| if pixel.wet < 0.0 && pixel.outside < 0.5 { 0.0 } else { 1e4 })
             .collect();
-        distance::spread(&mut from_land, width);
+        spread(&mut from_land, width);
         let mut offshore = from_land.clone();
         for (y, row) in offshore.chunks_exact_mut(width).enumerate() {
             let ([left, right], from_pole) = (view.edges(y as f32), y.min(height - y) as f32);

@@ -23,7 +23,10 @@ pub fn draw(map: &Map, relief: &Relief, canvas: &mut Canvas) {
         (0.9 * libm::powf(segment.flow_percent as f32 / 100.0, 0.27)).min(4.0) * map.view.weight()
     };
     let (mut pieces, mut carried) = (BTreeMap::<u8, Vec<Vec<Point>>>::new(), Vec::new());
-    for segment in segments.iter().filter(|segment| segment.course != Course::UnderIce) {
+    for segment in segments
+        .iter()
+        .filter(|segment| segment.course != Course::UnderIce && map.shows(&segment.path))
+    {
         let (from, to) = (stems.above(segment).map_or(SOURCE_WIDTH, width), width(segment));
         let lines = map.view.lines(&course(map, segment)).into_iter();
         for mut line in lines {

@@ -30,7 +30,7 @@ pub fn draw(map: &Map, canvas: &mut Canvas) {
     let (grid, plan) = (map.grid, map.atlas.plan());
     let node = |cell: usize| <[usize; 2]>::from(grid.xy(cell)).map(|at| at as i32);
     let mut classes = BTreeMap::new();
-    for road in &plan.roads {
+    for road in plan.roads.iter().filter(|road| map.shows(&road.path)) {
         let cells: Vec<_> = road.path.cells(grid).collect();
         for pair in cells.windows(2) {
             let class =
@@ -49,7 +49,7 @@ pub fn draw(map: &Map, canvas: &mut Canvas) {
         let is_lane = class == RoadClass::SeaLane;
         let may_go = |[x, y]: [f64; 2]| {
             let cell = grid.cell(x.floor() as i64, y as i64);
-            cell.is_some_and(|cell| (map.water[cell] == Water::Sea as u8) == is_lane)
+            cell.is_some_and(|cell| (map.rasters.water[cell] == Water::Sea as u8) == is_lane)
         };
         let line = |chain: Vec<Node>| {
             map.view.lines(&smoothed(unwrapped(map, &chain), if is_lane { 120 } else { 3 }, may_go))

@@ -1,9 +1,10 @@
 //! `map.png`: the map on a sheet, with its title, scale and legend.
 
 use anyhow::Result;
-use seasonc_runtime::atlas::{Atlas, Body, Grid, wrap_longitude};
+use seasonc_runtime::atlas::{Atlas, Body, Grid};
 use seasonc_runtime::noise::Fractal;
 
+use super::graticule::Graticule;
 use super::legend::Legend;
 use super::{FAINT, INK, Layer, Map, PAPER, View};
 use crate::export::draw::{Canvas, Colour, Font, Pen, Point, TextStyle};
@@ -21,7 +22,7 @@ const SMALL: TextStyle = TextStyle::new(Font::Sans, 14.0, FAINT);
 pub fn sheet(atlas: &Atlas, pixels: u32) -> Result<Canvas> {
     let view = atlas.grid().map(|grid| (grid, View::framed(grid, pixels)));
     let map = match view {
-        Some((_, view)) => Map::new(atlas, view)?.draw(Layer::USUAL)?,
+        Some((_, view)) => Map::new(atlas, view)?.draw(Layer::USUAL),
         None => gas_giant(&atlas.plan().body, pixels / 3),
     };
     let size = [map.width() as f32, map.height() as f32];
@@ -92,32 +93,17 @@ fn title(sheet: &mut Canvas, atlas: &Atlas) {
 
 /// Numbers the lines of the graticule, in the margins.
 fn degrees(sheet: &mut Canvas, [left, top]: Point, grid: &Grid, view: &View) {
-    let label = |degrees: f64, [negative, positive]: [&str; 2]| {
-        let degrees = (degrees * 1e3).round() / 1e3;
-        let side = if degrees % 180.0 == 0.0 {
-            ""
-        } else if degrees < 0.0 {
-            negative
-        } else {
-            positive
-        };
-        format!("{}°{side}", degrees.abs())
-    };
-    let [latitudes, longitudes] = view.graticule(grid);
-    for lat in latitudes {
-        let (text, y) = (label(lat, ["S", "N"]), view.pixel(grid.point(lat, 0.0))[1]);
-        let ([west, east], gap) = (view.edges(y), 10.0 + SMALL.width(&text) / 2.0);
-        [west - gap, east + gap]
-            .into_iter()
-            .for_each(|x| sheet.text_centred([left + x, top + y], &text, SMALL));
+    let Graticule { rows, columns } = Graticule::new(grid, view);
+    for (row, name) in rows {
+        let y = view.pixel([0.0, row])[1];
+        let ([west, east], gap) = (view.edges(y), 10.0 + SMALL.width(&name) / 2.0);
+        for x in [west - gap, east + gap] {
+            sheet.text_centred([left + x, top + y], &name, SMALL);
+        }
     }
-    for lon in longitudes {
-        let [x, y] = view.pixel([View::column(grid, lon), grid.height() as f64]);
-        sheet.text_centred(
-            [left + x, top + y + 17.0],
-            &label(wrap_longitude(lon), ["W", "E"]),
-            SMALL,
-        );
+    for (column, name) in columns {
+        let [x, y] = view.pixel([column, grid.height() as f64]);
+        sheet.text_centred([left + x, top + y + 17.0], &name, SMALL);
     }
 }
 

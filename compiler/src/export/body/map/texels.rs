@@ -1,11 +1,10 @@
-//! The rasters as smooth fields, at no more than the picture's resolution.
+//! The rasters as smooth fields, over the picture and at no more than its resolution.
 
-use anyhow::Result;
 use rayon::prelude::*;
-use seasonc_runtime::atlas::{Status, Water};
+use seasonc_runtime::atlas::{Status, Water, WaterKind};
 
-use super::{Layer, Map, distance, realm_colour};
-use crate::export::draw::Colour;
+use super::{Layer, Map, Rasters, realm_colour};
+use crate::export::draw::{Colour, spread};
 
 /// The fields of a texel. The first four are the land's colour times its share, and that share.
 pub const LAND: usize = 3;
@@ -20,6 +19,8 @@ pub type Texel = [f32; 8];
 
 /// A realm's colour fades over so many pixels from its border.
 const RIBBON_PIXELS: f32 = 16.0;
+/// The cells that a texel reads along each side.
+const MOST_SAMPLES: usize = 3;
 const HEIGHT_TINTS: [(f32, Colour); 5] = [
     (0.0, Colour::hex(0x9dbb8c)),
     (0.15, Colour::hex(0xc3cf9c)),
@@ -33,10 +34,11 @@ pub struct Texels {
     size: [usize; 2],
     /// Texels a cell, across and down.
     density: [f64; 2],
-    wraps: bool,
+    /// Its first column and row, among those of the whole map.
+    first: [i64; 2],
 }
 
-pub fn status_colour(status: Status) -> Option<Colour> {
+fn status_colour(status: Status) -> Option<Colour> {
     Some(Colour::hex(match status {
         Status::Wilderness => return None,
         Status::Abandoned => 0x55504c,
@@ -48,11 +50,10 @@ pub fn status_colour(status: Status) -> Option<Colour> {
 }
 
 impl Texels {
-    pub fn new(map: &Map, layers: &[Layer]) -> Result<Self> {
+    pub fn new(map: &Map, layers: &[Layer]) -> Self {
         let (grid, plan, has) = (map.grid, map.atlas.plan(), |layer| layers.contains(&layer));
-        let (heights, biomes, overrides) =
-            (map.atlas.heights()?, map.atlas.biomes()?, map.atlas.overrides()?);
-        let (datum, relief) = span(map, &heights);
+        let Rasters { heights, water, biomes, overrides, locations } = &*map.rasters;
+        let (datum, relief) = span(map);
         let colours: [Colour; 256] = std::array::from_fn(|code| {
             plan.body.biome(code as u8).map_or(Colour::WHITE, |biome| Colour::rgb(biome.colour))
         });
@@ -68,7 +69,7 @@ impl Texels {
             let height = (heights[cell] - datum) / relief;
             // Every cell keeps its own side of the shore, however near to sea level it lies.
             let from_shore = (height.abs() * 12.0).clamp(0.35, 1.0);
-            match Water::from_code(map.water[cell]) {
+            match Water::from_code(water[cell]) {
                 Some(Water::Sea) => [0.0, 0.0, 0.0, 0.0, height, from_shore, 0.0, 0.0],
                 Some(Water::Lake) => [0.0, 0.0, 0.0, 0.0, height, 0.7, 1.0, 0.0],
                 Some(Water::Outside) | None => [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
@@ -81,7 +82,7 @@ impl Texels {
                     let influence = influences.get(usize::from(overrides[cell]).wrapping_sub(1));
                     let tints = [
                         influence.map(|one| Colour::rgb(one.colour)),
-                        statuses[usize::from(map.locations[cell])],
+                        statuses[usize::from(locations[cell])],
                     ];
                     let [red, green, blue, _] = tints
                         .into_iter()
@@ -94,35 +95,45 @@ impl Texels {
         };
 
         let counts = [grid.width(), grid.height()];
-        let size = counts
+        let whole = counts
             .map(|count| count.min((count as f32 * map.view.cell_pixels()).ceil() as usize).max(1));
-        let cells = |axis: usize, at: usize| {
-            at * counts[axis] / size[axis]..(at + 1) * counts[axis] / size[axis]
-        };
-        let mut values = vec![[0.0; 8]; size[0] * size[1]];
-        values.par_chunks_mut(size[0]).enumerate().for_each(|(y, row)| {
-            for (x, mean) in row.iter_mut().enumerate() {
-                let (columns, rows) = (cells(0, x), cells(1, y));
-                let share = [1.0 / (columns.len() * rows.len()) as f32; 8];
-                for cell in rows.flat_map(|y| columns.clone().map(move |x| y * counts[0] + x)) {
-                    add(mean, &texel(cell), &share);
+        let density = [0, 1].map(|axis| whole[axis] as f64 / counts[axis] as f64);
+        let texel_pixels = map.view.cell_pixels() / density[1] as f32;
+        let ribbon = RIBBON_PIXELS * map.view.weight() / texel_pixels;
+        let covered = map.view.covered(density, whole, 3 + ribbon as i64);
+        // Of the many cells under one texel, a few tell enough.
+        let [columns, rows] = [0, 1].map(|axis| {
+            let sampled = |at: i64| {
+                let (at, count) = (at.rem_euclid(whole[axis] as i64) as usize, counts[axis]);
+                let cells = at * count / whole[axis]..(at + 1) * count / whole[axis];
+                Vec::from_iter(cells.clone().step_by(cells.len().div_ceil(MOST_SAMPLES)))
+            };
+            Vec::from_iter(covered[axis].clone().map(sampled))
+        });
+        let mut values = vec![[0.0; 8]; columns.len() * rows.len()];
+        values.par_chunks_mut(columns.len()).zip(&rows).for_each(|(means, ys)| {
+            for (mean, xs) in means.iter_mut().zip(&columns) {
+                let share = [1.0 / (xs.len() * ys.len()) as f32; 8];
+                for y in ys {
+                    xs.iter().for_each(|x| add(mean, &texel(y * counts[0] + x), &share));
                 }
             }
         });
-        let density = [0, 1].map(|axis| size[axis] as f64 / counts[axis] as f64);
-        let mut texels = Self { values, size, density, wraps: grid.wraps() };
+        let (size, first) = ([columns.len(), rows.len()], covered.map(|range| range.start));
+        let mut texels = Self { values, size, density, first };
         if has(Layer::Realms) && plan.realms.len() > 1 {
-            texels.add_ribbons(map, |x, y| cells(1, y).start * counts[0] + cells(0, x).start);
+            texels.add_ribbons(map, ribbon, |x, y| rows[y][0] * counts[0] + columns[x][0]);
         }
-        Ok(texels)
+        texels
     }
 
-    /// Tints each realm along its borders with the others.
-    fn add_ribbons(&mut self, map: &Map, cell: impl Fn(usize, usize) -> usize) {
+    /// Tints each realm along its borders with the others, over so many texels.
+    fn add_ribbons(&mut self, map: &Map, breadth: f32, cell: impl Fn(usize, usize) -> usize) {
         let (by_location, width) =
             (map.by_location(None, |at| map.realm_of(at).map(|realm| realm as u16)), self.size[0]);
-        let realm =
-            |at: usize| by_location[usize::from(map.locations[cell(at % width, at / width)])];
+        let realm = |at: usize| {
+            by_location[usize::from(map.rasters.locations[cell(at % width, at / width)])]
+        };
         let realms: Vec<_> = (0..self.values.len()).map(realm).collect();
         let mut distances = vec![f32::INFINITY; realms.len()];
         for (at, own) in realms.iter().enumerate().filter_map(|(at, realm)| Some((at, (*realm)?))) {
@@ -132,13 +143,11 @@ impl Texels {
                 }
             }
         }
-        distance::spread(&mut distances, width);
-        let fading =
-            map.view.cell_pixels() / self.density[1] as f32 / (RIBBON_PIXELS * map.view.weight());
+        spread(&mut distances, width);
         for ((texel, realm), distance) in self.values.iter_mut().zip(realms).zip(distances) {
             let Some(realm) = realm else { continue };
             let (tint, share) =
-                (realm_colour(realm.into()).0, 0.5 * (1.0 - distance * fading).max(0.0));
+                (realm_colour(realm.into()).0, 0.5 * (1.0 - distance / breadth).max(0.0));
             (0..LAND).for_each(|channel| {
                 texel[channel] += share * (tint[channel] * texel[LAND] - texel[channel])
             });
@@ -149,18 +158,18 @@ impl Texels {
     pub fn row(&self, y: f64) -> Row {
         let ([width, height], (first, weights)) = (self.size, taps(y * self.density[1]));
         let mut values = vec![[0.0; 8]; width];
-        for (y, weights) in (first..).zip(&weights) {
+        for (y, weights) in (first - self.first[1]..).zip(&weights) {
             let row = &self.values[y.clamp(0, height as i64 - 1) as usize * width..][..width];
             values.iter_mut().zip(row).for_each(|(sum, texel)| add(sum, texel, weights));
         }
-        Row { values, density: self.density[0], wraps: self.wraps }
+        Row { values, density: self.density[0], first: self.first[0] }
     }
 }
 
 pub struct Row {
     values: Vec<Texel>,
     density: f64,
-    wraps: bool,
+    first: i64,
 }
 
 impl Row {
@@ -169,13 +178,8 @@ impl Row {
     pub fn at(&self, x: f64) -> Texel {
         let (width, (first, weights)) = (self.values.len() as i64, taps(x * self.density));
         let mut sum = [0.0; 8];
-        for (x, weights) in (first..).zip(&weights) {
-            let x = if self.wraps && !(0..width).contains(&x) {
-                x.rem_euclid(width)
-            } else {
-                x.clamp(0, width - 1)
-            };
-            add(&mut sum, &self.values[x as usize], weights);
+        for (x, weights) in (first - self.first..).zip(&weights) {
+            add(&mut sum, &self.values[x.clamp(0, width - 1) as usize], weights);
         }
         sum
     }
@@ -211,15 +215,14 @@ fn taps(at: f64) -> (i64, [Texel; 4]) {
 }
 
 /// The level that heights count from, and the height above it that nearly all land lies under.
-fn span(map: &Map, heights: &[f32]) -> (f32, f32) {
+fn span(map: &Map) -> (f32, f32) {
+    let (Rasters { heights, water, .. }, plan) = (&*map.rasters, map.atlas.plan());
     let step = (heights.len() / 20_000) | 1;
-    let land =
-        heights.iter().zip(&map.water).step_by(step).filter(|(_, code)| Water::is_ground(**code));
+    let land = heights.iter().zip(water).step_by(step).filter(|(_, code)| Water::is_ground(**code));
     let mut land: Vec<_> = land.map(|(&height, _)| height).collect();
     land.sort_unstable_by(f32::total_cmp);
-    let has_sea = map.water.contains(&(Water::Sea as u8));
-    let sea_level =
-        map.atlas.plan().body.sea_level_mm.filter(|_| has_sea).map(|level| level as f32 / 1e3);
+    let has_sea = plan.waters.bodies.iter().any(|body| body.kind == WaterKind::Sea);
+    let sea_level = plan.body.sea_level_mm.filter(|_| has_sea).map(|level| level as f32 / 1e3);
     let datum = sea_level.or(land.get(land.len() / 100).copied()).unwrap_or(0.0);
     (datum, land.get(land.len() * 99 / 100).map_or(3000.0, |top| top - datum).max(1.0))
 }

@@ -59,10 +59,13 @@ pub fn ranked(settlements: &[Settlement]) -> Vec<(&Settlement, Rank)> {
 /// Gives those that got a mark. One that a greater one crowds out is a dot.
 pub fn draw<'a>(map: &Map<'a>, room: &mut Room, canvas: &mut Canvas) -> Vec<Town<'a>> {
     let (weight, mut towns) = (map.view.weight(), Vec::<Town>::new());
-    for (place, (settlement, rank)) in ranked(&map.atlas.plan().settlements).into_iter().enumerate()
-    {
-        let Some((lat, lon)) = settlement.degrees() else { continue };
-        let pixel = map.view.pixel_at(map.grid, lat, lon);
+    let shown =
+        ranked(&map.atlas.plan().settlements).into_iter().filter_map(|(settlement, rank)| {
+            let (lat, lon) = settlement.degrees()?;
+            let pixel = map.view.pixel_at(map.grid, lat, lon);
+            map.view.is_near(map.grid.point(lat, lon), 1.0).then_some((settlement, rank, pixel))
+        });
+    for (place, (settlement, rank, pixel)) in shown.enumerate() {
         let is_clear = |other: &Town| {
             libm::hypotf(other.pixel[0] - pixel[0], other.pixel[1] - pixel[1])
                 > (rank.radius() + other.rank.radius()) * weight

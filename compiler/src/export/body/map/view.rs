@@ -1,9 +1,11 @@
 //! Where the cells fall in a picture.
 
+use std::ops::Range;
+
 use seasonc_runtime::atlas::Grid;
 
 use super::{INK, PAPER};
-use crate::export::draw::{Canvas, Colour, Pen, Point};
+use crate::export::draw::{Canvas, Pen, Point};
 
 /// Lines have their full weight in a picture of this many pixels.
 const FULL_SIZE: f32 = 2400.0 * 1200.0;
@@ -125,43 +127,38 @@ impl View {
         (self.size[0] as f32 * self.size[1] as f32 / FULL_SIZE).sqrt().sqrt().clamp(0.6, 1.3)
     }
 
-    /// The latitudes and the longitudes at which lines are drawn.
-    pub(super) fn graticule(&self, grid: &Grid) -> [Vec<f64>; 2] {
-        let [width, height] = self.size.map(|side| side as f32);
-        let (north, south) =
-            (grid.degrees(self.point([0.0, 0.0])).0, grid.degrees(self.point([0.0, height])).0);
-        let [west, east] = [0.0, width].map(|x| grid.degrees(self.point([x, height / 2.0])).1);
-        let steps =
-            [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0];
-        let lines = |low: f64, high: f64, pixels: f32| {
-            let step = steps
-                .into_iter()
-                .find(|step| step / (high - low) * f64::from(pixels) >= 260.0)
-                .unwrap_or(30.0);
-            let inside = (low / step + 0.02).ceil() as i64..=(high / step - 0.02).floor() as i64;
-            inside.map(|line| line as f64 * step).collect()
-        };
-        [lines(south, north, height), lines(west, east, width)]
+    /// The columns and the rows that it shows.
+    pub(super) fn cells(&self) -> [Range<f64>; 2] {
+        let span = |axis: usize| f64::from(self.size[axis]) / self.scale[axis];
+        [0, 1].map(|axis| self.origin[axis]..self.origin[axis] + span(axis))
     }
 
-    /// The column, in cells, of a longitude as [`Self::graticule`] gives it.
-    pub(super) fn column(grid: &Grid, lon: f64) -> f64 {
-        let bounds = grid.bounds();
-        (lon - bounds.west) / (bounds.east - bounds.west) * grid.width() as f64
+    /// The columns and rows that it shows of a coarser grid, with so many of them to a cell, and a
+    /// margin. Only a globe's columns may pass the edges, at so many.
+    pub(super) fn covered(
+        &self,
+        density: [f64; 2],
+        counts: [usize; 2],
+        margin: i64,
+    ) -> [Range<i64>; 2] {
+        let cells = self.cells();
+        [0, 1].map(|axis| {
+            let first = (cells[axis].start * density[axis]).floor() as i64 - margin;
+            let end = (cells[axis].end * density[axis]).ceil() as i64 + margin;
+            let last = counts[axis] as i64 - 1;
+            match axis == 0 && self.period.is_some() {
+                true => first..end,
+                false => first.clamp(0, last)..end.clamp(1, last + 1),
+            }
+        })
     }
 
-    pub(super) fn draw_graticule(&self, grid: &Grid, canvas: &mut Canvas) {
-        let [latitudes, longitudes] = self.graticule(grid);
-        let parallels = latitudes.into_iter().map(|lat| {
-            let y = self.pixel(grid.point(lat, 0.0))[1];
-            self.edges(y).map(|x| [x, y]).to_vec()
-        });
-        let meridians = longitudes.into_iter().map(|lon| {
-            let point =
-                |step: u8| [Self::column(grid, lon), f64::from(step) / 90.0 * grid.height() as f64];
-            (0..=90).map(|step| self.pixel(point(step))).collect()
-        });
-        canvas.lines(parallels.chain(meridians), Pen::new(Colour::hex(0x28445c).alpha(0.2), 0.8));
+    /// Whether a point is within so many columns and rows of what it shows.
+    pub(super) fn is_near(&self, [x, y]: [f64; 2], reach: f64) -> bool {
+        let [columns, rows] = self.cells().map(|cells| cells.start - reach..cells.end + reach);
+        let x =
+            self.period.map_or(x, |period| columns.start + (x - columns.start).rem_euclid(period));
+        columns.contains(&x) && rows.contains(&y)
     }
 
     /// Covers what was drawn beyond a rounded map's edges, and outlines it.

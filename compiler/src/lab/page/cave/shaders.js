@@ -4,19 +4,21 @@ export const VERTEX = `#version 300 es
 uniform vec3 eye;
 uniform mat3 axes;
 uniform vec2 lens;
+uniform vec4 materials[32];
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 vector;
 layout(location = 2) in float last;
 out vec3 place;
 out vec3 facing;
 out float depth;
-flat out int material;
+out vec4 own;
 
 void main() {
   place = position;
   facing = vector;
   depth = last;
-  material = int(last);
+  // Blended across a triangle, a border between two materials does not show the triangle's edges.
+  own = materials[clamp(int(last), 0, 31)];
   vec3 seen = (position - eye) * axes;
   gl_Position = vec4(seen.xy * lens, seen.z - 0.2, seen.z);
 }`;
@@ -25,13 +27,12 @@ export const FRAGMENT = `#version 300 es
 precision highp float;
 uniform vec3 eye;
 uniform int kind;
-uniform vec4 materials[32];
 uniform vec3 ambient, haze, water, lamp;
 uniform float daylight, far, time;
 in vec3 place;
 in vec3 facing;
 in float depth;
-flat in int material;
+in vec4 own;
 out vec4 colour;
 
 float hash(vec3 cell) {
@@ -57,7 +58,6 @@ void main() {
   vec3 carried = mix(lamp, vec3(1.0), 0.45) * (1.0 - daylight) * 2.2 / (1.0 + 0.06 * away + 0.003 * away * away);
   if (kind == 0) {
     vec3 normal = normalize(facing);
-    vec4 own = materials[material];
     float grain = mix(noise(place * vec3(0.5, 0.5, 1.6)), noise(place * 5.0), 0.4 / (1.0 + 0.05 * away));
     float sun = max(dot(normal, normalize(vec3(-0.5, 0.35, 0.65))), 0.0);
     vec3 fill = (ambient * 0.9 + 0.05) * (0.7 + 0.3 * normal.z + 0.12 * normal.x);

@@ -1,7 +1,7 @@
 // A body's map, and marks on it.
 
 import { picture } from "../api.js";
-import { h, toneOf } from "../dom.js";
+import { h, number, toneOf } from "../dom.js";
 import { link, placed, remember } from "../place.js";
 import { showImagery } from "./imagery.js";
 import { Viewport } from "./viewport.js";
@@ -90,6 +90,14 @@ export function markRequests(viewport, body) {
 export function toDegrees({ size, bounds }, [x, y]) {
   const lon = bounds.west + ((bounds.east - bounds.west) * x) / size[0];
   return { lat: bounds.north + ((bounds.south - bounds.north) * y) / size[1], lon: ((lon + 540) % 360) - 180 };
+}
+
+/** A place in words. A region that was given no longitude has kilometres from its west edge. @param {Grid} grid @param {Point} at */
+export function placeName(grid, at) {
+  const { lat, lon } = toDegrees(grid, at);
+  const angle = (/** @type {number} */ degrees, /** @type {string} */ sides) =>
+    `${Math.abs(degrees).toFixed(2)}° ${sides[Number(degrees >= 0)]}`;
+  return `${angle(lat, "SN")}, ${grid.hasLongitudes ? angle(lon, "WE") : `${number((at[0] * grid.cell[0]) / 1000, 1)} km east`}`;
 }
 
 /** @param {Grid} grid @param {Record<string, number>} place Degrees or kilometres. @returns {Point} */

@@ -1,8 +1,8 @@
 // Atlas: a body's map. Click anything to learn why it is so, and drag a city to pin it.
 
 import { get } from "../api.js";
-import { button, degrees, failure, fill, h, load, notice, number, satisfaction, toggle } from "../dom.js";
-import { bodyList, bodyMap, chosenBody, mark, toDegrees } from "../map/body.js";
+import { button, failure, fill, h, load, notice, number, satisfaction, toggle } from "../dom.js";
+import { bodyList, bodyMap, chosenBody, mark, placeName, toDegrees } from "../map/body.js";
 import { linkTo, placed, remember } from "../place.js";
 import { confirmWrite } from "../write.js";
 import { describePlace, explained } from "./explain.js";
@@ -93,15 +93,15 @@ function mapOf(body, grid, panel, signal) {
   };
 
   viewport.onHover = (at) => {
-    const [city, { lat, lon }] = [townAt(at), toDegrees(grid, at)];
+    const city = townAt(at);
     viewport.canvas.style.cursor = city ? "pointer" : "";
-    fill(readout, viewport.holds(at) && `${city ? `${city.name} · ` : ""}${degrees(lat, lon)}`);
+    fill(readout, viewport.holds(at) && `${city ? `${city.name} · ` : ""}${placeName(grid, at)}`);
   };
   viewport.onClick = (at) => {
     if (townAt(at)) return choose(townAt(at));
     remember({ thing: null });
     setMark(at);
-    load(panel, () => describePlace(body.id, at, signal));
+    load(panel, () => describePlace(body.id, grid, at, signal));
   };
   viewport.grab = (at) => {
     const city = townAt(at);
@@ -116,15 +116,16 @@ function mapOf(body, grid, panel, signal) {
   return viewport.element;
 }
 
-/** Writes a place in the units that the city has already, or else in degrees. @param {Town} city @param {Grid} grid @param {Point} at */
+/** Writes a place in the units that the city has already, or else in degrees if the map has them. @param {Town} city @param {Grid} grid @param {Point} at */
 async function pin(city, grid, at) {
   const id = `city/${city.id}`;
   /** @type {Explanation} */
   const { written } = await get("explain", { id });
   const typed = (/** @type {string} */ field) => written.find((row) => row.field === field)?.typed;
-  const place = typed("x_km")
-    ? { x_km: (at[0] * grid.cell[0]) / 1000, y_km: (at[1] * grid.cell[1]) / 1000 }
-    : toDegrees(grid, at);
+  const place =
+    typed("x_km") || (!grid.hasLongitudes && !typed("lat"))
+      ? { x_km: (at[0] * grid.cell[0]) / 1000, y_km: (at[1] * grid.cell[1]) / 1000 }
+      : toDegrees(grid, at);
   const values = Object.entries(place).map(([field, value]) => ({
     id,
     field,

@@ -31,10 +31,11 @@ export async function city({ root, signal }, built) {
   let city = await get("city", asked(), signal);
   const viewport = new Viewport(city.window, { label: `Streets of ${chosen.name}`, signal, closest: 20 });
   const refresh = showImagery(viewport, async (rectangle, pixelsATile) => {
+    // An even number of tiles to a pixel is much the quickest to draw.
     const zoom =
       pixelsATile >= CLOSE_UP * devicePixelRatio
         ? Math.min(24, Math.round(pixelsATile))
-        : -Math.max(1, Math.floor(1 / pixelsATile));
+        : -Math.max(1, 2 * Math.round(0.45 / pixelsATile));
     const window = aligned(rectangle, city.window, Math.max(1, -zoom));
     return { window, image: await picture("streets", { ...asked(), window, zoom }, signal) };
   });

@@ -1,10 +1,11 @@
 // The side panel's accounts of a thing and of a place.
 
 import { get } from "../api.js";
-import { degrees, facts, finding, h, number, words } from "../dom.js";
+import { facts, finding, h, number, words } from "../dom.js";
+import { placeName } from "../map/body.js";
 import { link, linkTo } from "../place.js";
 
-/** @import { Diagnostic, Point } from "../types.js" */
+/** @import { Diagnostic, Grid, Point } from "../types.js" */
 
 /**
  * @typedef {object} Explanation
@@ -60,8 +61,8 @@ export function explained({ id, name, written, assumed, outcome, sites, findings
   ];
 }
 
-/** @param {string} body @param {Point} at @param {AbortSignal} signal */
-export async function describePlace(body, at, signal) {
+/** @param {string} body @param {Grid} grid @param {Point} at @param {AbortSignal} signal */
+export async function describePlace(body, grid, at, signal) {
   const place = await get("place", { body, at }, signal);
   const { province, location } = place;
   const town = (/** @type {{id: string, name: string}} */ { id, name }) =>
@@ -77,7 +78,7 @@ export async function describePlace(body, at, signal) {
           : "none");
   return [
     h("h2", {}, place.waterName ?? province?.name ?? place.biome),
-    h("p", "faint", degrees(place.lat, place.lon)),
+    h("p", "faint", placeName(grid, at)),
     section("Here", [
       ["height", `${number(place.height)} m`],
       ["ground", place.water],

@@ -1,8 +1,8 @@
 // Inspect: any raster of a body, with its ramp, its histogram and the value under the cursor.
 
 import { get, read } from "../api.js";
-import { degrees, facts, failure, fill, h, notice, number, select, toggle, words } from "../dom.js";
-import { bodyList, chosenBody, mark, toDegrees, trace, viewportOver } from "../map/body.js";
+import { facts, failure, fill, h, notice, number, select, toggle, words } from "../dom.js";
+import { bodyList, chosenBody, mark, placeName, trace, viewportOver } from "../map/body.js";
 import { DUSK, EARTH, css, ofId, packed, table } from "../map/ramps.js";
 import { link, placed } from "../place.js";
 
@@ -67,12 +67,12 @@ export async function inspect({ root, signal }, built) {
       viewport.drawImage(pen, image, viewport.bounds);
     });
     viewport.onHover = viewport.onClick = (at) => {
-      const [[x, y], { lat, lon }] = [at.map(Math.floor), toDegrees(grid, at)];
+      const [x, y] = at.map(Math.floor);
       fill(
         readout,
         viewport.holds(at) && [
           h("strong", {}, scheme.name(cells[y * grid.size[0] + x])),
-          h("span", "faint", ` · cell ${x}, ${y} · ${degrees(lat, lon)}`),
+          h("span", "faint", ` · cell ${x}, ${y} · ${placeName(grid, at)}`),
         ],
       );
     };

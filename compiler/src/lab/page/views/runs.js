@@ -8,7 +8,7 @@ import { confirmWrite } from "../write.js";
 import { draftKey } from "./recipes.js";
 
 /** @import { Body, Context, Draft, Request } from "../types.js" */
-/** @typedef {{id: number, state: string, stage: string, seconds: number, draft: Draft, why?: string, requests?: Request[], size?: number[]}} Run */
+/** @typedef {{id: number, state: string, stage: string, draft: Draft, why?: string, errors?: string[], requests?: Request[], size?: number[]}} Run */
 
 const POLL_MS = 200;
 /** The stages in order, for the bar. */
@@ -160,7 +160,7 @@ function card(run, isChosen, actions, old) {
       ),
     ),
     isBusy(run) && h("progress", { max: STAGES.length + 1, value: STAGES.indexOf(run.stage) + 1 }),
-    run.why && h("p", "error toned", run.why),
+    [run.why, ...(run.errors ?? [])].map((why) => why && h("p", "error toned", why)),
     h("div", "row spaced", actions),
   );
 }
