@@ -72,7 +72,10 @@ pub fn body(bench: &mut Workbench, inputs: &Inputs, id: &str, out: &mut Explanat
         let provinces = counted(plan.provinces.len(), "province", "provinces");
         let realms = counted(plan.realms.len(), "realm", "realms");
         out.note("territory", format!("{provinces}, {realms}"));
-        out.note("sites", tally(report.sites));
+        // When a lock keeps every settlement, none is looked for.
+        if !report.sites.is_empty() {
+            out.note("sites", tally(report.sites));
+        }
     }
     let mut placements = BTreeMap::new();
     for settlement in &plan.settlements {
