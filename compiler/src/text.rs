@@ -18,6 +18,21 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
+/// Like [`decode`], for parsers to which a lone CR ends no line. Every byte keeps its place.
+pub fn decode_with_line_feeds(bytes: &[u8]) -> String {
+    let text = decode(bytes);
+    let mended = |line: Range<usize>| match text[line.clone()].strip_suffix('\r') {
+        Some(content) => [content, "\n"],
+        None => [&text[line], ""],
+    };
+    line_ranges(&text).flat_map(mended).collect()
+}
+
+/// One form for text that macOS and Windows spell with different code points.
+pub fn composed(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+}
+
 /// A stretch of one line. In a workbook, a cell's row and column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
@@ -38,26 +53,56 @@ impl Position {
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
+    /// How many characters start before each block, so that a long line is not counted again for
+    /// each of its values. Empty if every character is one byte.
+    characters: Vec<usize>,
+}
+
+const BLOCK_BYTES: usize = 64;
+
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         let ends = line_ranges(text).map(|line| line.end);
         let ended = ends.filter(|&end| text[..end].ends_with(['\n', '\r']));
-        Self { text, starts: std::iter::once(0).chain(ended).collect() }
+        let mut characters = Vec::new();
+        if !text.is_ascii() {
+            characters.push(0);
+            for (index, block) in text.as_bytes().chunks(BLOCK_BYTES).enumerate() {
+                characters.push(characters[index] + count_characters(block));
+            }
+        }
+        Self { text, starts: std::iter::once(0).chain(ended).collect(), characters }
     }
 
     /// Where a range of bytes starts, and how much of that line it covers.
     pub fn position(&self, bytes: Range<usize>) -> Position {
         let start = self.text.floor_char_boundary(bytes.start);
-        let end = self.text.floor_char_boundary(bytes.end).max(start);
         let line = self.starts.partition_point(|&line_start| line_start <= start);
-        let covered = self.text[start..end].chars().take_while(|c| !matches!(c, '\n' | '\r'));
+        let content = self.content(line - 1);
+        let end = self.text.floor_char_boundary(bytes.end).min(content.end).max(start);
+        let [first, start, end] = [content.start, start, end].map(|at| self.characters_before(at));
         Position {
             line: line as u32,
-            column: self.text[self.starts[line - 1]..start].chars().count() as u32 + 1,
-            width: covered.count() as u32,
+            column: (start - first) as u32 + 1,
+            width: (end - start) as u32,
         }
+    }
+
+    fn characters_before(&self, byte: usize) -> usize {
+        let within_block = &self.text.as_bytes()[byte - byte % BLOCK_BYTES..byte];
+        let before_block = self.characters.get(byte / BLOCK_BYTES);
+        before_block.map_or(byte, |count| count + count_characters(within_block))
+    }
+
+    /// The bytes of the line at an index, without its ending.
+    fn content(&self, index: usize) -> Range<usize> {
+        let start = self.starts[index];
+        let end = self.starts.get(index + 1).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
     }
 
     /// The bytes that a position covers.
@@ -72,8 +117,8 @@ impl<'a> Lines<'a> {
 
     /// The line with that number, without its ending.
     pub fn line(&self, number: u32) -> Option<&'a str> {
-        let start = *self.starts.get((number as usize).checked_sub(1)?)?;
-        self.text[start..].split(['\n', '\r']).next()
+        let index = (number as usize).checked_sub(1).filter(|&index| index < self.starts.len())?;
+        Some(&self.text[self.content(index)])
     }
 }
 
@@ -167,8 +212,8 @@ pub fn abridged(text: &str) -> String {
 
 /// A cell that a spreadsheet will not run as a formula.
 pub fn inert(cell: String) -> String {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+    let is_number = cell.parse().is_ok_and(f64::is_finite);
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
     if is_formula { format!("'{cell}") } else { cell }
 }
 
@@ -222,6 +267,16 @@ mod tests {
                 Position { line: 2, column: 6, width: 2 }
             );
             assert_eq!(lines.line(2), Some("été: 12"));
+        }
+    }
+
+    #[test]
+    fn every_position_in_a_long_line_leads_back_to_its_bytes() {
+        let text = format!("é\r\n{}", "a€𠮷é".repeat(50));
+        let lines = Lines::new(&text);
+        for (at, c) in text.char_indices().skip(3) {
+            let bytes = at..at + c.len_utf8();
+            assert_eq!(lines.bytes(lines.position(bytes.clone())), Some(bytes));
         }
     }
 

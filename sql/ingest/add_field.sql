@@ -1,2 +1,3 @@
+-- Only an unknown field can come twice, and then its first value stays.
 INSERT INTO fields (entry_id, field, item, shape, value, raw, line, col, width)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING

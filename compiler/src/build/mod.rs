@@ -161,7 +161,8 @@ impl Workbench {
         let inputs = self.stopwatch.time("inputs", || {
             Inputs::read(&self.checked, self.season(), lock, &self.cache, &mut faults)
         })?;
-        self.checked.diagnostics.extend(faults);
+        let season = self.season().name.clone();
+        self.checked.diagnostics.extend(faults.into_iter().map(|fault| fault.in_season(&season)));
         Ok(inputs.filter(|_| !self.checked.has_errors()))
     }
 

@@ -6,7 +6,7 @@ use super::{Console, table};
 use crate::diagnostics::Diagnostic;
 use crate::fix::{self, Answer, Gap, worksheet};
 use crate::ingest::{self, Access, Checked};
-use crate::project::{Project, replace_file};
+use crate::project::{Project, replace_file, slashed};
 use crate::text::counted;
 
 /// Of each field, this many gaps are listed.
@@ -127,7 +127,7 @@ impl Run<'_> {
     fn read_worksheet(&self, path: &Path) -> Result<Vec<Answer>> {
         let unreadable = || format!("cannot read {}", path.display());
         let path = path.canonicalize().with_context(unreadable)?;
-        let file = path.strip_prefix(self.project.root()).unwrap_or(&path).to_string_lossy();
+        let file = slashed(path.strip_prefix(self.project.root()).unwrap_or(&path));
         worksheet::read(&file, &std::fs::read(&path).with_context(unreadable)?, self.gaps)
     }
 

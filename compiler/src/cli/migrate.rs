@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::{Console, table};
 use crate::diagnostics::Diagnostic;
 use crate::ingest::{self, Access};
-use crate::store::Store;
 use crate::store::migrations::{self, Standing};
-use crate::store::rehearsal::{self, Report, Script, Stage};
+use crate::store::rehearsal::{self, Report, Stage};
+use crate::store::{Script, Store};
 
 /// Bring systems.db up to date, or review what a migration would lose
 #[derive(clap::Args)]
@@ -100,7 +100,7 @@ impl Arguments {
             let database = if is_unmade { Path::new(":memory:") } else { &database };
             return Stage::copy_of(database)?.pending(&migrations::all(), &queries);
         };
-        let draft = Script::read(&console.folder().join(file), file)?;
+        let draft = Script::read(&console.folder().join(file), file, "bad-migration")?;
         if self.from.is_some() {
             return Stage::copy_of(&database)?.draft(draft, &queries);
         }

@@ -26,8 +26,8 @@ pub const PROJECT: &[Code] = &[
     code("usage", Error, "The command line is wrong."),
     code("failed", Error, "A file could not be read or written, or a query failed. The message gives the cause."),
     code("no-project", Error, "No project was found here or above, or its content folder is missing."),
-    code("unknown-season", Error, "No season has that name, and `from_season` or `until_season` looks like no season's name."),
-    code("bad-settings", Error, "`season.toml` or `seasonc.toml` has a wrong key or value."),
+    code("unknown-season", Error, "No season has that name, or `from_season` or `until_season` looks like no season's name."),
+    code("bad-settings", Error, "`season.toml` or `seasonc.toml` has a wrong key or value, or `.seasoncignore` a wrong pattern."),
     code("bad-rule", Error, "A rule table or recipe in `content/rules` is wrong."),
     code("bad-check", Error, "A file in `sql/checks` does not run, tries to write, or does not end."),
     code("partial-content", Note, "`sql`, `fix` or `explain` ran on content that has errors, so values may be missing."),
@@ -37,7 +37,7 @@ pub const PROJECT: &[Code] = &[
 /// Faults in pages, sheets and heightmaps.
 #[rustfmt::skip]
 pub const CONTENT: &[Code] = &[
-    code("too-large", Error, "A limit is passed: 16 MiB a page or recipe, 256 MiB a sheet, nesting 64 deep, 50,000 cities a body."),
+    code("too-large", Error, "A limit is passed: 16 MiB a page or recipe, 256 MiB or 2²⁴ cells a sheet, nesting 64 deep, 50,000 cities a body."),
     code("outside-project", Error, "A path or a symbolic link leads out of the project and its content folder."),
     code("bad-front-matter", Error, "A page's front matter is not YAML."),
     code("bad-sheet", Error, "A sheet has no header, an unclosed quote or a row that is too long, or a workbook is damaged."),

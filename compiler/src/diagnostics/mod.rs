@@ -132,6 +132,12 @@ impl Diagnostic {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    /// Completes the commands in its hint. Planners and locks do not know their season's name.
+    pub fn in_season(self, season: &str) -> Self {
+        let named = |hint: String| hint.replace("unlock SEASON", &format!("unlock {season}"));
+        Self { hint: self.hint.map(named), ..self }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -1,6 +1,7 @@
 //! Diagnostics for people: the source line under each, and many of one code folded.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 use std::path::Path;
 
@@ -36,21 +37,37 @@ impl Renderer<'_> {
         out
     }
 
+    /// The text of each file that some diagnostics point into.
+    fn sources<'a>(&self, diagnostics: &[&'a Diagnostic]) -> BTreeMap<&'a str, String> {
+        let places = diagnostics.iter().flat_map(|one| one.place.iter().chain(&one.other));
+        let mut sources = BTreeMap::new();
+        for place in places.filter(|place| has_line(place)) {
+            if !sources.contains_key(&*place.file)
+                && let Ok(bytes) = std::fs::read(self.root.join(&place.file))
+            {
+                sources.insert(&*place.file, text::decode(&bytes).into_owned());
+            }
+        }
+        sources
+    }
+
     fn render_group(&self, group: &[&Diagnostic], out: &mut String) {
         let (in_full, listed) = match group[0].severity {
             _ if !self.fold => (group.len(), group.len()),
             Severity::Error => (5, 10),
             Severity::Warning | Severity::Note => (1, 3),
         };
+        let sources = self.sources(&group[..in_full.min(group.len())]);
+        let lines = sources.iter().map(|(&file, text)| (file, Lines::new(text))).collect();
         let (shown, folded) = group.split_at(listed.min(group.len()));
         for (index, diagnostic) in shown.iter().enumerate() {
             if index < in_full {
                 out.push_str(if index > 0 { "\n" } else { "" });
-                self.render_in_full(diagnostic, out);
+                self.render_in_full(diagnostic, &lines, out);
             } else {
                 let place = diagnostic.place.as_ref().map(|place| format!("{place}: "));
                 let line = format!("  also {}{}", place.unwrap_or_default(), diagnostic.message);
-                let _ = writeln!(out, "{}", printable(&line));
+                let _ = writeln!(out, "{}", printable(&line).replace('\n', " "));
             }
         }
         let code = &group[0].code;
@@ -66,14 +83,28 @@ impl Renderer<'_> {
         out.push('\n');
     }
 
-    fn render_in_full(&self, diagnostic: &Diagnostic, out: &mut String) {
+    fn render_in_full(
+        &self,
+        diagnostic: &Diagnostic,
+        lines: &BTreeMap<&str, Lines>,
+        out: &mut String,
+    ) {
         let theme =
             if self.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
         let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
         let heading = format!("{}[{}]", word(diagnostic.severity), printable(&diagnostic.code));
-        let mut reports = vec![self.report(diagnostic, &diagnostic.message, &diagnostic.place)];
+        let report = |message: &str, place: &Option<Place>| {
+            let shown = place.as_ref().filter(|place| has_line(place));
+            let snippet = shown.and_then(|place| Snippet::of(lines.get(&*place.file)?, place));
+            let message = printable(&match (place, &snippet) {
+                (Some(place), None) => format!("{message}\nat {place}"),
+                _ => message.to_owned(),
+            });
+            Report { severity: diagnostic.severity, message, hint: None, snippet }
+        };
+        let mut reports = vec![report(&diagnostic.message, &diagnostic.place)];
         if diagnostic.other.is_some() {
-            reports.push(self.report(diagnostic, "the other is here", &diagnostic.other));
+            reports.push(report("the other is here", &diagnostic.other));
         }
         if let Some(last) = reports.last_mut() {
             last.hint = diagnostic.hint.as_deref().map(printable);
@@ -83,15 +114,11 @@ impl Renderer<'_> {
             let _ = handler.render_report(out, &report);
         }
     }
+}
 
-    fn report(&self, diagnostic: &Diagnostic, message: &str, place: &Option<Place>) -> Report {
-        let snippet = place.as_ref().and_then(|place| Snippet::read(self.root, place));
-        let message = match (place, &snippet) {
-            (Some(place), None) => format!("{message}\nat {place}"),
-            _ => message.to_owned(),
-        };
-        Report { severity: diagnostic.severity, message: printable(&message), hint: None, snippet }
-    }
+/// Whether a place is in a line of text, and not a cell of a workbook or a file as a whole.
+fn has_line(place: &Place) -> bool {
+    place.tab.is_none() && place.position != text::Position::START
 }
 
 fn word(severity: Severity) -> &'static str {
@@ -141,17 +168,13 @@ struct Snippet {
 }
 
 impl Snippet {
-    fn read(root: &Path, place: &Place) -> Option<Self> {
-        if place.tab.is_some() || place.position == text::Position::START {
-            return None;
-        }
-        let bytes = std::fs::read(root.join(&place.file)).ok()?;
-        let line = printable(Lines::new(&text::decode(&bytes)).line(place.position.line)?);
+    fn of(lines: &Lines, place: &Place) -> Option<Self> {
+        let line = lines.line(place.position.line)?;
         let column = (place.position.column as usize).saturating_sub(1);
         let skipped = column.saturating_sub(CONTEXT_CHARACTERS);
         // The space gives a missing value at the line's end something to point at.
-        let text: String =
-            line.chars().skip(skipped).take(2 * CONTEXT_CHARACTERS).chain([' ']).collect();
+        let text = line.chars().skip(skipped).take(2 * CONTEXT_CHARACTERS).chain([' ']);
+        let text = printable(&String::from_iter(text));
         let offset =
             |at: usize| text.char_indices().nth(at).map_or(text.len() - 1, |(byte, _)| byte);
         let start = column - skipped;

@@ -16,6 +16,9 @@ use crate::ingest::vocabulary::{Known, Vocabulary};
 use crate::store::{cell_text, sql};
 use crate::text::fold;
 
+/// Looking for a near miss compares with every id, so only the first refusals get one.
+const MOST_ADVISED: usize = 10;
+
 /// A value for one field of one thing.
 #[derive(Clone, Debug)]
 pub struct Answer {
@@ -87,13 +90,14 @@ pub fn judge(
     let (mut edits, mut refusals) = (Vec::new(), Vec::new());
     let mut earlier = BTreeMap::<(String, String), (Value, &Answer)>::new();
     for answer in answers {
-        let (edit, is_new) = match judge_one(database, vocabulary, answer) {
-            Ok(judged) => judged,
-            Err(error) => {
-                refusals.push(error.downcast()?);
-                continue;
-            }
-        };
+        let (edit, is_new) =
+            match judge_one(database, vocabulary, answer, refusals.len() < MOST_ADVISED) {
+                Ok(judged) => judged,
+                Err(error) => {
+                    refusals.push(error.downcast()?);
+                    continue;
+                }
+            };
         match earlier.insert((edit.id.clone(), edit.field.clone()), (edit.value.clone(), answer)) {
             None => edits.extend(is_new.then_some(edit)),
             Some((value, _)) if value == edit.value => {}
@@ -115,14 +119,14 @@ fn judge_one(
     database: &Connection,
     vocabulary: &Vocabulary,
     answer: &Answer,
+    is_advised: bool,
 ) -> Result<(Edit, bool)> {
     let folded = fold(&answer.field);
     let Some(thing) = checks::find_thing(database, &answer.id, Some(&folded))? else {
         let problem =
             Diagnostic::new("bad-worksheet", format!("nothing has the id `{}`", answer.id));
-        return Err(answer
-            .refuse(Part::Id, problem.hint(checks::suggest_thing(database, &answer.id)?))
-            .into());
+        let hint = is_advised.then(|| checks::suggest_thing(database, &answer.id)).transpose()?;
+        return Err(answer.refuse(Part::Id, Diagnostic { hint, ..problem }).into());
     };
     let known = vocabulary.field(Some(thing.kind), &folded).filter(|known| is_fillable(known));
     let Some(known) = known else {

@@ -8,11 +8,11 @@ use crate::ingest::read::front_matter;
 use crate::ingest::recipe::Draft;
 use crate::ingest::{Checked, checks};
 use crate::project::Project;
-use crate::text::fold;
+use crate::text::{fold, slug};
 
 /// Works out the changes, and writes nothing. No recipe that another body may use is touched.
 pub fn keep(project: &Project, checked: &Checked, draft: &Draft) -> Result<Plan> {
-    let (name, now) = (format!("{}-terrain", draft.body), Draft::of(checked, &draft.body)?);
+    let (name, now) = (format!("{}-terrain", slug(&draft.body)), Draft::of(checked, &draft.body)?);
     let mut fields = vec![("seed", draft.seed.to_string())];
     fields
         .extend(draft.scale.clone().filter(|_| now.scale.is_some()).map(|scale| ("scale", scale)));

@@ -173,22 +173,16 @@ fn reads_as_meant(old: &Contents, new: &Contents, edited: &BTreeMap<(usize, &str
         contents.problems.len()
             + contents.entries.iter().map(|entry| entry.problems.len()).sum::<usize>()
     };
-    let value = |index: usize, field, item| {
-        let values = &new.entries[index].values;
-        values
-            .iter()
-            .find(|value| (value.field.as_str(), value.item) == (field, item))
-            .map(|value| &value.value)
+    let value = |index: usize, field: &str, item| {
+        let mut values = new.entries[index].values.iter();
+        values.find(|new| new.field == field && new.item == item).map(|new| &new.value)
     };
     let is_kept = |(index, entry): (usize, &read::entry::Entry)| {
         let is_edited = |field| edited.contains_key(&(index, field));
         let known =
             entry.values.iter().filter(|old| old.shape != "unknown" && old.value != Value::Null);
-        known.filter(|old| !is_edited(&old.field)).all(|old| {
-            let mut values = new.entries[index].values.iter();
-            values
-                .any(|new| (&new.field, new.item, &new.value) == (&old.field, old.item, &old.value))
-        })
+        let mut unedited = known.filter(|old| !is_edited(&old.field));
+        unedited.all(|old| value(index, &old.field, old.item) == Some(&old.value))
     };
     old.entries.len() == new.entries.len()
         && faults(new) <= faults(old)

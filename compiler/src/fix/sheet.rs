@@ -19,7 +19,7 @@ const ESTIMATE: &str = " (estimate)";
 /// A field that has no column gets one at the right.
 pub fn splices(text: &str, edits: &[Located], vocabulary: &Vocabulary) -> Option<Vec<Splice>> {
     let Delimited { grid, delimiter, unclosed_quote } =
-        delimited::read(text, &|cell| sheet::is_heading(cell, vocabulary));
+        delimited::read(text, &|cell| sheet::is_heading(cell, vocabulary)).ok()?;
     let (header, rows) = sheet::split(&grid, vocabulary).filter(|_| unclosed_quote.is_none())?;
     let field_of = |heading: &Cell| {
         vocabulary.field(None, &fold(&heading.text)).map(|known| known.name.as_str())

@@ -9,7 +9,7 @@ use crate::diagnostics::{Diagnostic, Place};
 use crate::ingest::read::grid::{Cell, Grid};
 use crate::ingest::read::sheet::WORKSHEET_HEADINGS;
 use crate::ingest::read::{Form, delimited, value, workbook};
-use crate::text::{decode, fold, inert};
+use crate::text::{composed, decode, fold, inert};
 
 const HEADINGS: [&str; 7] = ["id", "name", "field", "value", "suggested", "why", "file"];
 
@@ -32,7 +32,8 @@ pub fn read(file: &str, bytes: &[u8], gaps: &[Gap]) -> Result<Vec<Answer>> {
         workbook::read(bytes).map_err(|problem| problem.at(Place::file(file)))?
     } else {
         let sheet =
-            delimited::read(&decode(bytes), &|cell| HEADINGS.contains(&fold(cell).as_str()));
+            delimited::read(&decode(bytes), &|cell| HEADINGS.contains(&fold(cell).as_str()))
+                .map_err(|problem| problem.at(Place::file(file)))?;
         if let Some(position) = sheet.unclosed_quote {
             return Err(delimited::unclosed_quote(Place::new(file, position)).into());
         }
@@ -82,7 +83,7 @@ fn read_tab(
         };
         // A loose spelling may be overwritten only while it means what the worksheet says it does.
         let seen = suggested.and_then(|at| row.get(at)).map(|cell| &cell.text);
-        let typed_id = value::composed(&id.text);
+        let typed_id = composed(&id.text);
         let gap = loose.get(&(typed_id.as_str(), field.text.as_str()));
         let gap = gap.filter(|gap| seen.is_none() || seen == gap.suggested.as_ref());
         Ok(Answer {

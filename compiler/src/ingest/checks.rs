@@ -1,5 +1,7 @@
 //! Running the checks, the compiler's and the project's own, and placing what they find.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, bail};
 use rusqlite::types::{FromSql, Value};
 use rusqlite::{Connection, OptionalExtension, Row, named_params};
@@ -7,8 +9,8 @@ use rusqlite::{Connection, OptionalExtension, Row, named_params};
 use super::fields::Kind;
 use crate::diagnostics::{Diagnostic, Place, Severity};
 use crate::project::Project;
-use crate::store::{self, query_read_only, sql};
-use crate::text::{self, Lines, Position};
+use crate::store::{self, Script, query_read_only, sql};
+use crate::text::{self, Position};
 
 /// Where a field of an entry is written, and the id of the entry's thing.
 pub fn locate(
@@ -125,36 +127,33 @@ fn from_row(database: &Connection, row: &Row) -> rusqlite::Result<Diagnostic> {
 pub fn own_names(project: &Project) -> Vec<String> {
     let files =
         std::fs::read_dir(project.root().join("sql/checks")).into_iter().flatten().flatten();
-    let files =
-        files.filter(|file| file.path().canonicalize().is_ok_and(|path| project.holds(&path)));
     let stem =
         |file: std::fs::DirEntry| Some(file.file_name().to_str()?.strip_suffix(".sql")?.to_owned());
-    files.filter_map(stem).filter(|name| !name.starts_with('.')).collect()
+    let mut names: Vec<String> =
+        files.filter_map(stem).filter(|name| !name.starts_with('.')).collect();
+    names.sort();
+    names
 }
 
 /// What one of the project's own checks finds, or why it could not run.
 pub fn own(database: &mut Connection, project: &Project, name: &str) -> Vec<Diagnostic> {
-    let path = format!("sql/checks/{name}.sql");
-    let bytes = std::fs::read(project.root().join(&path));
-    let query = bytes.as_deref().map(text::decode).unwrap_or_default().into_owned();
-    bytes.map_err(anyhow::Error::from).and_then(|_| run_own(database, name, &query, &path)).unwrap_or_else(|error| {
-        let (cause, at) = match error.downcast_ref() {
-            Some(rusqlite::Error::SqlInputError { msg, offset, .. }) => (msg.clone(), *offset as usize),
-            _ => (error.to_string(), 0),
-        };
-        let problem = Diagnostic::new("bad-check", format!("this check cannot run: {cause}"))
-            .hint("a check is one SELECT of the rows that are wrong, with the columns `id` and `message`");
-        vec![problem.at(Place::new(&path, Lines::new(&query).position(at..at + 1)))]
+    let path = PathBuf::from(format!("sql/checks/{name}.sql"));
+    let script = match Script::read(&project.root().join(&path), &path, "bad-check") {
+        Ok(script) => script,
+        Err(error) => return vec![Diagnostic::from_error(error)],
+    };
+    run_own(database, name, &script).unwrap_or_else(|error| {
+        let elsewhere = || (error.to_string(), Place::file(&script.path));
+        let (cause, place) = error.downcast_ref().map_or_else(elsewhere, |sql| script.fault(sql));
+        let hint =
+            "a check is one SELECT of the rows that are wrong, with the columns `id` and `message`";
+        let problem = Diagnostic::new("bad-check", format!("this check cannot run: {cause}"));
+        vec![problem.hint(hint).at(place)]
     })
 }
 
-fn run_own(
-    database: &mut Connection,
-    name: &str,
-    query: &str,
-    path: &str,
-) -> Result<Vec<Diagnostic>> {
-    let table = query_read_only(database, query)?;
+fn run_own(database: &mut Connection, name: &str, script: &Script) -> Result<Vec<Diagnostic>> {
+    let table = query_read_only(database, &script.text)?;
     let column =
         |name: &str| table.columns.iter().position(|column| column.eq_ignore_ascii_case(name));
     if let Some(missing) = ["id", "message"].into_iter().find(|name| column(name).is_none()) {
@@ -171,7 +170,7 @@ fn run_own(
             Some(other) => bail!("`{other}` is not a severity: use error, warning or note"),
         };
         let found = Diagnostic::new(name, cell("message").unwrap_or_else(|| name.to_owned()))
-            .at(Place::file(path));
+            .at(Place::file(&script.path));
         Ok(place(
             database,
             Diagnostic {

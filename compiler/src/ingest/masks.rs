@@ -10,7 +10,6 @@ use serde::Deserialize;
 
 use super::heightmap::MAX_CELLS;
 use super::listing::Listing;
-use super::terrain::find_attachment;
 use super::{Rules, checks, vocabulary};
 use crate::diagnostics::Diagnostic;
 use crate::project::Project;
@@ -60,10 +59,8 @@ pub fn read(
             match result {
                 Ok(mask) => bodies.entry(body_id.clone()).or_insert_with(Vec::new).push(mask),
                 Err(fault) => {
-                    let (thing, field) =
-                        (Some(format!("body/{body_id}")), Some("overrides".into()));
-                    diagnostics
-                        .push(checks::place(database, Diagnostic { thing, field, ..*fault })?);
+                    let fault = fault.about(format!("body/{body_id}"), "overrides");
+                    diagnostics.push(checks::place(database, fault)?);
                 }
             }
         }
@@ -103,9 +100,8 @@ impl Entry {
                 .hint(suggest(&self.token, tokens.iter().map(String::as_str)))
                 .into());
         };
-        let path =
-            find_attachment(project, listing, page, self.mask.trim().trim_start_matches('!'))?;
-        let mask = std::fs::File::open(path)
+        let file = listing.attachment(project, page, &self.mask)?;
+        let mask = std::fs::File::open(file.on_disk)
             .map_err(anyhow::Error::from)
             .and_then(|file| decode(file, token));
         mask.map_err(|error| {

@@ -121,7 +121,7 @@ pub fn check(project: &Project, season: Option<&str>, access: Access) -> Result<
     };
     diagnostics.extend(descent.into_iter().flatten().map(|finding| checked.diagnose(finding)));
     checked.diagnostics =
-        diagnostics.into_iter().map(|diagnostic| checked.apply_deny(diagnostic)).collect();
+        diagnostics.into_iter().map(|diagnostic| checked.for_season(diagnostic)).collect();
     checked.diagnostics.sort();
     Ok(checked)
 }
@@ -226,19 +226,16 @@ impl Checked {
             other: None,
         };
         let placed = checks::place(self.store.connection(), unplaced.clone()).unwrap_or(unplaced);
-        self.apply_deny(Diagnostic { place: written.or(placed.place), ..placed })
+        self.for_season(Diagnostic { place: written.or(placed.place), ..placed })
     }
 
-    /// Raises a diagnostic to an error if the season's `[checks] deny` lists its code.
-    pub fn apply_deny(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let is_denied = self
-            .season
-            .as_ref()
-            .is_some_and(|season| season.settings.checks.deny.contains(&diagnostic.code));
-        Diagnostic {
-            severity: if is_denied { Severity::Error } else { diagnostic.severity },
-            ..diagnostic
+    /// A diagnostic as this season has it: an error if `[checks] deny` lists its code.
+    pub fn for_season(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let Some(season) = &self.season else { return diagnostic };
+        if season.settings.checks.deny.contains(&diagnostic.code) {
+            diagnostic.severity = Severity::Error;
         }
+        diagnostic.in_season(&season.name)
     }
 }
 

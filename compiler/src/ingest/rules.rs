@@ -11,7 +11,7 @@ use super::read::grid::{Cell, Grid};
 use super::read::number::DecimalMark;
 use super::read::{MOST_PAGE_BYTES, delimited, yaml};
 use crate::diagnostics::{Diagnostic, Place};
-use crate::project::Project;
+use crate::project::{Project, slashed};
 use crate::text::{self, Lines, Position};
 
 /// The sample world, and the default rules in its folder `rules`.
@@ -25,7 +25,7 @@ pub fn embedded_files(folder: &'static Dir) -> BTreeMap<String, &'static [u8]> {
         waiting.extend(entry.children());
         if let (Some(file), Ok(path)) = (entry.as_file(), entry.path().strip_prefix(folder.path()))
         {
-            files.insert(path.to_string_lossy().replace('\\', "/"), file.contents());
+            files.insert(slashed(path), file.contents());
         }
     }
     files
@@ -45,13 +45,26 @@ pub struct Document {
 }
 
 impl Document {
+    /// Unless it nests past the limit. Other faults show when it is parsed.
+    pub fn new(path: String, text: String) -> Result<Self, Box<Diagnostic>> {
+        let is_too_deep = match serde_json::from_str(&text) {
+            Ok(document) => depth(&document) > yaml::DEEPEST,
+            Err(error) => error.to_string().starts_with("recursion limit"),
+        };
+        if is_too_deep {
+            let problem =
+                Diagnostic::new("too-large", "this file nests deeper than the limit of 64");
+            return Err(problem.at(Place::file(path)).into());
+        }
+        Ok(Self { path, text })
+    }
+
     /// Reads it as a type. A fault is shown at its line.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Box<Diagnostic>> {
         serde_json::from_str(&self.text).map_err(|error| self.diagnose(&error).into())
     }
 
-    /// An error from parsing [`Self::text`], at its line.
-    pub fn diagnose(&self, error: &serde_json::Error) -> Diagnostic {
+    fn diagnose(&self, error: &serde_json::Error) -> Diagnostic {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         let line_start: usize = self
@@ -112,12 +125,15 @@ impl Rules {
     ) -> Self {
         let path_of = |name: &str| project.content_path(&format!("rules/{name}"));
         let (mut rules, defaults) = (Self::defaults_at(path_of), defaults());
-        for (name, file) in listing.rules() {
+        for (typed, file) in listing.rules() {
+            // Windows and macOS take `Maze.json` for `maze.json`, so all systems must.
+            let default = defaults.keys().find(|name| name.eq_ignore_ascii_case(typed));
+            let name = &default.cloned().unwrap_or_else(|| text::composed(typed));
             let added = read_file(project, file, MOST_PAGE_BYTES).and_then(|bytes| {
                 if defaults.get(name) == Some(&&bytes[..]) {
                     return Ok(());
                 }
-                rules.add(name, path_of(name), &text::decode(&bytes))
+                rules.add(name, project.content_path(&file.within_content), &text::decode(&bytes))
             });
             diagnostics.extend(added.err().map(|problem| *problem));
         }
@@ -126,12 +142,7 @@ impl Rules {
 
     fn add(&mut self, name: &str, path: String, text: &str) -> Result<(), Box<Diagnostic>> {
         let Some(stem) = name.strip_suffix(".csv") else {
-            if serde_json::from_str(text).is_ok_and(|document| depth(&document) > yaml::DEEPEST) {
-                let problem =
-                    Diagnostic::new("too-large", "this file nests deeper than the limit of 64");
-                return Err(problem.at(Place::file(path)).into());
-            }
-            self.documents.insert(name.to_owned(), Document { path, text: text.to_owned() });
+            self.documents.insert(name.to_owned(), Document::new(path, text.to_owned())?);
             return Ok(());
         };
         let default = self.tables.0.get(stem);
@@ -194,7 +205,7 @@ fn read_table(
 ) -> Result<(RuleTable, Vec<RowSource>), Box<Diagnostic>> {
     let is_heading =
         |cell: &str| default.is_some_and(|default| default.columns.contains(&text::fold(cell)));
-    let sheet = delimited::read(text, &is_heading);
+    let sheet = delimited::read(text, &is_heading).map_err(|fault| fault.at(Place::file(path)))?;
     if let Some(position) = sheet.unclosed_quote {
         return Err(delimited::unclosed_quote(Place::new(path, position)).into());
     }

@@ -1,7 +1,7 @@
 //! The bodies' heightmaps: every file is hashed, and those that changed are decoded and stored.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::io::{BufReader, Read, Seek};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
@@ -10,11 +10,10 @@ use rusqlite::{Connection, Row, params};
 
 use super::heightmap::{self, Description, Heightmap, HeightmapError, Source};
 use super::listing::Listing;
-use super::read::value::composed;
 use crate::diagnostics::Diagnostic;
 use crate::project::Project;
 use crate::store::sql;
-use crate::text::{closest, decode};
+use crate::text::decode;
 
 /// What came of looking at the heightmaps.
 pub struct Outcome {
@@ -95,8 +94,9 @@ impl Wanted {
         project: &Project,
         listing: &Listing,
     ) -> Result<Option<(Heightmap, blake3::Hash)>, Box<Diagnostic>> {
-        let path = find_attachment(project, listing, &self.written_in, &self.file)
-            .map_err(|fault| on_field(*fault, "heightmap"))?;
+        let path = (listing.attachment(project, &self.written_in, &self.file))
+            .map_err(|fault| on_field(*fault, "heightmap"))?
+            .on_disk;
         let file_name = &path.file_name().unwrap_or_default().to_string_lossy();
         let projection = ["prj", "PRJ"]
             .into_iter()
@@ -121,29 +121,23 @@ impl Wanted {
             )
         };
 
-        let file = File::open(&path).map_err(unreadable)?;
-        if file.metadata().map_err(unreadable)?.len()
-            > heightmap::most_bytes(file_name, &self.description)
-        {
-            return Err(fault(
-                "heightmap",
-                "this file is too large for the limit of 2²⁷ cells".into(),
-                "crop or resample it",
-            )
-            .into());
+        let refused = |HeightmapError { field, message, hint }| fault(field, message, &hint);
+
+        let mut file = File::open(&path).map_err(unreadable)?;
+        let length = file.metadata().map_err(unreadable)?.len();
+        heightmap::admit(file_name, length, BufReader::new(&file), &self.description)
+            .map_err(refused)?;
+        if let Some(stored) = self.stored_hash {
+            file.rewind().map_err(unreadable)?;
+            if hasher().update_reader(&file).map_err(unreadable)?.finalize() == stored {
+                return Ok(None);
+            }
         }
-        if let Some(stored) = self.stored_hash
-            && hasher().update_reader(file).map_err(unreadable)?.finalize() == stored
-        {
-            return Ok(None);
-        }
-        let bytes = &std::fs::read(&path).map_err(unreadable)?;
-        let map = heightmap::read(
-            &Source { file_name, bytes, projection: projection.as_deref() },
-            &self.description,
-        )
-        .map_err(|HeightmapError { field, message, hint }| fault(field, message, &hint))?;
-        Ok(Some((map, hasher().update(bytes).finalize())))
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(unreadable)?;
+        let source = Source { file_name, bytes: &bytes, projection: projection.as_deref() };
+        let map = heightmap::read(&source, &self.description).map_err(refused)?;
+        Ok(Some((map, hasher().update(&bytes).finalize())))
     }
 }
 
@@ -153,60 +147,6 @@ fn fault(field: &str, message: String, hint: &str) -> Diagnostic {
 
 fn on_field(diagnostic: Diagnostic, field: &str) -> Diagnostic {
     Diagnostic { field: Some(field.to_owned()), ..diagnostic }
-}
-
-/// The file that a page or sheet names, by a path from itself or as `[[name]]`.
-pub(super) fn find_attachment(
-    project: &Project,
-    listing: &Listing,
-    written_in: &str,
-    named: &str,
-) -> Result<PathBuf, Box<Diagnostic>> {
-    let embedded = named.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
-    let name = embedded.unwrap_or(named);
-    let beside = project.root().join(written_in).with_file_name(name);
-    let candidates = [Some(beside), embedded.map(|name| project.content().join(name))];
-    let mut found = candidates.into_iter().flatten().find(|path| path.is_file());
-
-    let file_name = |path: &str| composed(path.rsplit('/').next().unwrap_or_default());
-    if found.is_none() {
-        let ending = format!("/{}", composed(name).to_lowercase());
-        let namesakes = listing.files.iter().filter(|file| {
-            format!("/{}", composed(&file.within_content).to_lowercase()).ends_with(&ending)
-        });
-        let namesakes: Vec<_> = namesakes.collect();
-        let paths: Vec<&str> = namesakes.iter().map(|file| file.within_content.as_str()).collect();
-        let names: Vec<String> =
-            listing.files.iter().map(|file| file_name(&file.within_content)).collect();
-        let (cause, hint) =
-            match (&paths[..], closest(&file_name(name), names.iter().map(String::as_str))) {
-                ([_], _) if embedded.is_some() => ("", String::new()),
-                ([], Some(meant)) => ("there is no file", format!("did you mean `{meant}`?")),
-                ([], None) => (
-                    "there is no file",
-                    "write a path from this file's folder, or `![[name]]`".to_owned(),
-                ),
-                ([path], _) => {
-                    ("this folder has no file", format!("did you mean `\"![[{path}]]\"`?"))
-                }
-                _ => ("several files are called", format!("write one of {}", paths.join(", "))),
-            };
-        if !cause.is_empty() {
-            return Err(Diagnostic::new("bad-heightmap", format!("{cause} `{name}`"))
-                .hint(hint)
-                .into());
-        }
-        found = Some(namesakes[0].on_disk.clone());
-    }
-    found.filter(|path| is_inside(project, path)).ok_or_else(|| {
-        let problem =
-            Diagnostic::new("outside-project", format!("`{name}` lies outside the project"));
-        problem.hint("copy it into the content folder").into()
-    })
-}
-
-fn is_inside(project: &Project, path: &Path) -> bool {
-    path.canonicalize().is_ok_and(|path| project.holds(&path))
 }
 
 fn store(

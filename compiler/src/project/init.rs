@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::{SETTINGS_FILE, create_file};
+use super::{SETTINGS_FILE, create_file, slashed};
 use crate::diagnostics::Diagnostic;
 use crate::ingest::rules::{CONTENT, embedded_files};
 
@@ -62,8 +62,8 @@ pub fn from_vault(root: &Path, vault: &Path) -> Result<Started> {
     })?;
     std::fs::create_dir_all(root).with_context(|| format!("cannot make {}", root.display()))?;
     let content = path_between(&root.canonicalize()?, &vault);
-    let content = content.to_str().context("the folder's name is not Unicode")?;
-    let content = toml::Value::from(content.replace(std::path::MAIN_SEPARATOR, "/"));
+    content.to_str().context("the folder's name is not Unicode")?;
+    let content = toml::Value::from(slashed(&content));
     let settings = format!("content = {content}\n");
     let files = [(SETTINGS_FILE, settings.as_str()), (SEASON_PATH, BARE_SEASON)];
     write(root, files.into_iter().map(|(path, text)| (path.to_owned(), text.as_bytes())).collect())

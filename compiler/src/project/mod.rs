@@ -1,16 +1,17 @@
 //! A project: where its content, seasons and working files are.
 
+mod files;
 pub mod init;
 mod season_file;
 mod settings;
 mod watch;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 
+pub use self::files::{create_file, rename, replace_file, sync};
 pub use self::season_file::{SeasonFile, SeasonSettings, season_order};
 use self::settings::TomlFile;
 pub use self::watch::Watcher;
@@ -19,6 +20,12 @@ use crate::text;
 
 /// The file that marks a project whose content lies elsewhere.
 pub const SETTINGS_FILE: &str = "seasonc.toml";
+
+/// The file that lists what is no content.
+pub const IGNORE_FILE: &str = ".seasoncignore";
+
+const DATABASE: &str = "systems.db";
+const WORK_FOLDER: &str = ".seasonc";
 
 /// The contents of `seasonc.toml`.
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -55,6 +62,7 @@ impl Project {
             (start.ancestors().find(is_root).or_else(|| start.ancestors().find(is_begun)))
                 .ok_or_else(|| missing(format!("{} is not inside a project", folder.display())))?;
 
+        refuse_links_out(root)?;
         let settings =
             has(root, SETTINGS_FILE).then(|| TomlFile::read(root, SETTINGS_FILE)).transpose()?;
         let named = settings.as_ref().map(TomlFile::parse::<ProjectSettings>).transpose()?;
@@ -97,12 +105,12 @@ impl Project {
 
     /// The folder of the cache and other working files. It may not exist yet.
     pub fn work_folder(&self) -> PathBuf {
-        self.root.join(".seasonc")
+        self.root.join(WORK_FOLDER)
     }
 
     /// The working database.
     pub fn database(&self) -> PathBuf {
-        self.root.join("systems.db")
+        self.root.join(DATABASE)
     }
 
     /// The folder of a season's files.
@@ -123,11 +131,12 @@ impl Project {
 
     /// The season that a user means by `typed`, which may be the path of its folder.
     pub fn season(&self, typed: &str) -> Result<String> {
+        let path = text::composed(typed).replace('\\', "/");
         let name =
-            typed.trim_start_matches("./").trim_start_matches("seasons/").trim_end_matches('/');
+            path.trim_start_matches("./").trim_start_matches("seasons/").trim_end_matches('/');
         let seasons = self.seasons();
-        if seasons.iter().any(|season| season == name) {
-            return Ok(name.to_owned());
+        if let Some(season) = seasons.iter().find(|season| text::composed(season) == name) {
+            return Ok(season.clone());
         }
         let message = format!("there is no seasons/{name}/season.toml");
         let hint = text::suggest(name, seasons.iter().map(String::as_str));
@@ -144,37 +153,43 @@ impl Project {
         let path = self.root.join(file);
         let existing = path.ancestors().find(|at| at.symlink_metadata().is_ok());
         if !existing.and_then(|at| at.canonicalize().ok()).is_some_and(|at| self.holds(&at)) {
-            let message = format!("a symbolic link leads {file} out of the project");
-            return Err(Diagnostic::new("outside-project", message).into());
+            return Err(led_out(file).into());
         }
         Ok(path)
     }
 }
 
-/// Writes a file unless it exists, and tells whether it did.
-pub fn create_file(path: &Path, bytes: &[u8]) -> Result<bool> {
-    let is_new = path.symlink_metadata().is_err();
-    if is_new {
-        replace_file(path, bytes)?;
-    }
-    Ok(is_new)
+fn led_out(file: &str) -> Diagnostic {
+    Diagnostic::new("outside-project", format!("a symbolic link leads {file} out of the project"))
 }
 
-/// Gives a file new bytes. Whenever the process stops, the file is wholly old or wholly new.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replace = || -> std::io::Result<()> {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        std::fs::create_dir_all(folder)?;
-        let mut draft =
-            tempfile::Builder::new().make_in(folder, |at| std::fs::File::create_new(at))?;
-        if let Ok(old) = path.metadata() {
-            draft.as_file().set_permissions(old.permissions())?;
+/// A repository can hold links, and the program reads and writes its own files wherever they lead.
+fn refuse_links_out(root: &Path) -> Result<()> {
+    const OWN: [&str; 5] = [SETTINGS_FILE, IGNORE_FILE, WORK_FOLDER, "seasons", "sql"];
+    let inside = |folder: &Path| folder.read_dir().into_iter().flatten().flatten();
+    let is_own = |name: &str| OWN.contains(&name) || name.starts_with(DATABASE);
+    let mut waiting = Vec::from_iter(
+        inside(root)
+            .filter(|entry| entry.file_name().to_ascii_lowercase().to_str().is_some_and(is_own)),
+    );
+    while let Some(entry) = waiting.pop() {
+        let Ok(kind) = entry.file_type() else { continue };
+        if kind.is_dir() {
+            waiting.extend(inside(&entry.path()));
+        } else if kind.is_symlink() {
+            // What a linked folder holds could lead further.
+            let is_fit = |target: PathBuf| target.starts_with(root) && target.is_file();
+            let link = entry.path();
+            if !link.canonicalize().is_ok_and(is_fit) {
+                let problem = led_out(&slashed(link.strip_prefix(root)?));
+                return Err(problem.hint("put the file or the folder itself there").into());
+            }
         }
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+    }
+    Ok(())
+}
+
+/// A relative path as every system writes it in files and diagnostics.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

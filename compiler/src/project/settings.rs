@@ -20,7 +20,7 @@ impl TomlFile {
     pub fn read(root: &Path, path: &str) -> Result<Self> {
         let bytes =
             std::fs::read(root.join(path)).with_context(|| format!("cannot read {path}"))?;
-        Ok(Self { path: path.to_owned(), text: text::decode(&bytes).into_owned() })
+        Ok(Self { path: path.to_owned(), text: text::decode_with_line_feeds(&bytes) })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {

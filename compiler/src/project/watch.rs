@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::{Project, SETTINGS_FILE};
+use super::{IGNORE_FILE, Project, SETTINGS_FILE};
 
 /// An editor saves a file in several steps, which follow each other faster than this.
 const SETTLING: Duration = Duration::from_millis(15);
@@ -57,7 +57,7 @@ impl Watcher {
 
 fn is_input(project: &Project, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if [SETTINGS_FILE, ".seasoncignore", "season.toml", "season.lock"].contains(&&*name) {
+    if [SETTINGS_FILE, IGNORE_FILE, "season.toml", "season.lock"].contains(&&*name) {
         return true;
     }
     let is_output =

@@ -15,7 +15,7 @@ use seasonc_runtime::Season;
 use seasonc_runtime::season::{Manifest, PlanEntry, Rows, schema_sql};
 
 use self::writer::PlanWriter;
-use crate::project::{Project, replace_file};
+use crate::project::{Project, rename, replace_file, sync};
 
 /// The right to write a season's files. Other runs wait until it is dropped.
 pub struct Claim {
@@ -147,26 +147,6 @@ impl Drop for Publisher {
         self.draft = Mutex::default();
         let _ = fs::remove_file(self.draft_path());
     }
-}
-
-/// Waits until a file's bytes are on the disk.
-pub fn sync(path: &Path) -> io::Result<()> {
-    File::options().write(true).open(path)?.sync_all()
-}
-
-/// Renames a synced file, and waits until the new name is on the disk.
-pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    // Windows refuses while anyone has the old file open, as the lab or a virus scanner may for a moment.
-    let mut patience = if cfg!(windows) { 50 } else { 0 };
-    while let Err(error) = fs::rename(from, to) {
-        if patience == 0 || error.kind() != io::ErrorKind::PermissionDenied {
-            return Err(error);
-        }
-        patience -= 1;
-        std::thread::sleep(std::time::Duration::from_millis(100));
-    }
-    // Only Unix can open a folder, and only there is it needed.
-    to.parent().filter(|_| cfg!(unix)).map_or(Ok(()), |folder| File::open(folder)?.sync_all())
 }
 
 /// Covers the schema too, so that a file of an earlier format is never built upon.

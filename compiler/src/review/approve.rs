@@ -11,8 +11,8 @@ use super::lock::Lock;
 use super::verify::verify;
 use crate::build::{Built, Options, Outcome, Progress, Workbench};
 use crate::diagnostics::Diagnostic;
-use crate::project::{Project, SeasonFile};
-use crate::publish::{self, Publisher};
+use crate::project::{self, Project, SeasonFile};
+use crate::publish::Publisher;
 use crate::text::listed;
 
 /// Builds and verifies a season, then writes `approved.db` and, last, `season.lock`. Gives the
@@ -55,7 +55,7 @@ fn approve_on(
     let [approved, pending] = approved_paths(project, season);
     // An approval that stopped after its lock is completed first, or its file would be lost.
     if find_approved(project, season, &earlier)?.is_some_and(|found| found == pending) {
-        publish::rename(&pending, &approved)?;
+        project::rename(&pending, &approved)?;
     }
     copy_compactly(publisher.plans(), &pending)
         .with_context(|| format!("cannot write {}", pending.display()))?;
@@ -67,7 +67,7 @@ fn approve_on(
     }
     // The lock is the commit. Until it is written, the earlier `approved.db` must stay.
     lock.write(project, season)?;
-    publish::rename(&pending, &approved)
+    project::rename(&pending, &approved)
         .with_context(|| format!("cannot write {}", approved.display()))?;
     let revision = lock.approval()?.map_or(0, |approval| approval.revision);
     Ok(Some((built, revision)))
@@ -78,7 +78,7 @@ fn copy_compactly(from: &Path, to: &Path) -> Result<()> {
     let _ = fs::remove_file(to);
     let source = super::browse(from)?;
     source.execute("VACUUM INTO ?", [to.to_str().context("its path is not Unicode")?])?;
-    Ok(publish::sync(to)?)
+    Ok(project::sync(to)?)
 }
 
 /// `approved.db`, and its name until the lock is written.

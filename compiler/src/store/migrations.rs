@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use refinery::{Migration, Runner};
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::Connection;
 
 use super::sql;
 use crate::diagnostics::Diagnostic;
+use crate::project;
 
 mod embedded {
     refinery::embed_migrations!("migrations");
@@ -31,7 +32,7 @@ pub enum Standing {
     Foreign,
 }
 
-pub fn standing(connection: &mut Connection, migrations: &[Migration]) -> Result<Standing> {
+pub(super) fn standing(connection: &mut Connection, migrations: &[Migration]) -> Result<Standing> {
     let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let version = version as usize;
     if version > migrations.len() {
@@ -50,9 +51,7 @@ pub fn standing(connection: &mut Connection, migrations: &[Migration]) -> Result
 
 /// How the database in a file stands to the compiler's migrations. The file is only read.
 pub fn standing_of(path: &Path) -> Result<Standing> {
-    let look = || {
-        standing(&mut Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, &all())
-    };
+    let look = || standing(&mut super::look_at(path)?, &all());
     look().with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -97,12 +96,9 @@ pub(super) fn broken_keys(connection: &Connection) -> rusqlite::Result<Vec<Broke
     })
 }
 
-/// Leaves a database of today's schema at `path`. The note says if the old one was given up.
-pub(super) fn bring_up_to_date(path: &Path) -> Result<Option<Diagnostic>> {
-    bring_to(path, &all()).with_context(|| format!("cannot open {}", path.display()))
-}
-
-fn bring_to(path: &Path, migrations: &[Migration]) -> Result<Option<Diagnostic>> {
+/// Leaves a database at `path` that has had all the migrations. The note says if the old one was
+/// given up.
+pub fn bring_to(path: &Path, migrations: &[Migration]) -> Result<Option<Diagnostic>> {
     // Opening the file also rolls back whatever a killed run left half written.
     let look = || standing(&mut super::connect(path)?, migrations);
     let reason = match if path.exists() { look() } else { Ok(Standing::Applied(0)) } {
@@ -136,10 +132,10 @@ fn migrate_copy(original: Option<&Path>, path: &Path, migrations: &[Migration]) 
     // Without its state, the next ingest reads everything again.
     connection.execute_batch("DELETE FROM ingest_state")?;
     drop(connection);
-    std::fs::File::options().write(true).open(&copy)?.sync_all()?;
+    project::sync(&copy)?;
     // The journal of a deleted database must not be played back into its successor.
     remove(&beside(path, "-journal"))?;
-    Ok(std::fs::rename(&copy, path)?)
+    Ok(project::rename(&copy, path)?)
 }
 
 pub(super) fn set_aside(path: &Path, reason: &str) -> Result<Diagnostic> {
@@ -201,6 +197,12 @@ mod tests {
             assert!(bring_to(&path, &with(faulty)).is_err());
             assert!(std::fs::read(&path).unwrap() == before);
         }
+    }
+
+    /// Either would run otherwise than it was reviewed, and a CR would also change its checksum.
+    #[test]
+    fn no_migration_holds_a_cr_or_a_nul() {
+        assert!(all().iter().all(|migration| !migration.sql().unwrap().contains(['\r', '\0'])));
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod heightmaps;
 pub mod migrations;
 mod read_only;
 pub mod rehearsal;
+mod script;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -12,10 +13,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 pub use self::heightmaps::HeightmapReader;
 pub use self::read_only::{Table, cell_text, query_read_only};
+pub use self::script::Script;
 use crate::diagnostics::Diagnostic;
 use crate::project::Project;
 
@@ -62,7 +64,8 @@ impl Store {
         let path = private_folder
             .as_ref()
             .map_or(project.database(), |folder| folder.path().join("systems.db"));
-        let note = migrations::bring_up_to_date(&path)?;
+        let note = migrations::bring_to(&path, &migrations::all())
+            .with_context(|| format!("cannot open {}", path.display()))?;
         let connection = connect(&path)?;
         Ok((Self { connection, path, _lock: lock, _private_folder: private_folder }, note))
     }
@@ -102,7 +105,7 @@ impl Store {
 }
 
 /// Waits until no other run is using the project's database.
-pub fn lock(project: &Project) -> Result<File> {
+fn lock(project: &Project) -> Result<File> {
     let path = project.work_folder().join("database.lock");
     let lock = || -> std::io::Result<File> {
         std::fs::create_dir_all(project.work_folder())?;
@@ -123,8 +126,18 @@ pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
         "PRAGMA page_size = 32768; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;
          PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16384;",
     )?;
+    // Lets a test show that no result rests on the order of a query without ORDER BY.
+    if cfg!(debug_assertions) && std::env::var_os("SEASONC_REVERSE_SELECTS").is_some() {
+        connection.pragma_update(None, "reverse_unordered_selects", true)?;
+    }
     functions::register(&connection)?;
     Ok(connection)
+}
+
+/// A connection for looking at a database that exists. A read-only one could not roll back what a
+/// killed run left half written.
+fn look_at(path: &Path) -> rusqlite::Result<Connection> {
+    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)
 }
 
 /// Whether a failure means that the database file is damaged.
@@ -158,7 +171,7 @@ pub fn create_views(connection: &Connection) -> rusqlite::Result<()> {
     statements("views").try_for_each(|(_, view)| connection.execute_batch(view))
 }
 
-pub fn drop_views(connection: &Connection) -> rusqlite::Result<()> {
+fn drop_views(connection: &Connection) -> rusqlite::Result<()> {
     let mut drops = connection.prepare(
         "SELECT format('DROP VIEW \"%w\"', name) FROM sqlite_schema WHERE type = 'view'",
     )?;

@@ -1,6 +1,9 @@
 //! Esri ASCII grids: `key value` pairs, then numbers. Line breaks mean nothing.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::iter::Peekable;
+use std::str::SplitAsciiWhitespace;
 
 use super::placement::{Georeference, Unit};
 use super::samples::{FOOT_M, Linear};
@@ -9,14 +12,27 @@ use super::{HeightmapError, Result, Samples};
 /// No survey in metres has cells this fine.
 const DEGREES_BELOW: f64 = 0.05;
 
-pub fn read(bytes: &[u8], projection: Option<&str>) -> Result<Samples> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let mut words = text.split_ascii_whitespace().peekable();
+pub fn size(file: impl Read) -> Option<(u64, u64)> {
+    const LONGEST_HEADER: u64 = 4096;
+    let mut start = Vec::new();
+    file.take(LONGEST_HEADER).read_to_end(&mut start).ok()?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&start);
+    let header = header(&mut text.split_ascii_whitespace().peekable()).ok()?;
+    Some((*header.get("ncols")? as u64, *header.get("nrows")? as u64))
+}
 
+fn header(words: &mut Peekable<SplitAsciiWhitespace>) -> Result<BTreeMap<String, f64>> {
     let mut header = BTreeMap::new();
     while let Some(key) = words.next_if(|word| number(word).is_err()) {
         header.insert(key.to_lowercase(), number(words.next().unwrap_or_default())?);
     }
+    Ok(header)
+}
+
+pub fn read(bytes: &[u8], projection: Option<&str>) -> Result<Samples> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut words = text.split_ascii_whitespace().peekable();
+    let header = header(&mut words)?;
     let key = |name: &str| {
         let missing = || HeightmapError::damaged(format_args!("its header has no `{name}`"));
         header.get(name).copied().ok_or_else(missing)

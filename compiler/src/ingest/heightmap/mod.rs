@@ -13,11 +13,13 @@ mod voids;
 #[cfg(test)]
 mod tests;
 
+use std::io::{BufRead, Seek};
+
 pub use placement::Placement;
 use samples::Samples;
 
 /// The most cells that a heightmap may have.
-pub const MAX_CELLS: u64 = 1 << 27;
+pub const MAX_CELLS: u64 = seasonc_runtime::atlas::MAX_CELLS as u64;
 
 /// A heightmap file.
 #[derive(Clone, Copy, Debug)]
@@ -90,18 +92,49 @@ impl HeightmapError {
     }
 }
 
-fn extension_of(file_name: &str) -> &str {
-    file_name.rsplit_once('.').map_or("", |(_, extension)| extension)
+/// How a file is read, by its name in lower case.
+enum Format<'a> {
+    Png,
+    GeoTiff,
+    Ascii,
+    Hgt,
+    Raw { extension: &'a str },
 }
 
-/// A longer file has too many cells, and need not be read to know it.
-pub fn most_bytes(file_name: &str, description: &Description) -> u64 {
+impl<'a> Format<'a> {
+    fn of(file_name: &'a str) -> Self {
+        match file_name.rsplit_once('.').map_or("", |(_, extension)| extension) {
+            "png" => Self::Png,
+            "tif" | "tiff" | "geotiff" | "gtiff" => Self::GeoTiff,
+            "asc" => Self::Ascii,
+            "hgt" => Self::Hgt,
+            extension => Self::Raw { extension },
+        }
+    }
+}
+
+/// Refuses a file of too many cells by its length or its header, before it is read into memory.
+pub fn admit(
+    file_name: &str,
+    length: u64,
+    file: impl BufRead + Seek,
+    description: &Description,
+) -> Result<()> {
     /// No format needs more for a cell, even as text.
     const WIDEST_CELL: u64 = 24;
-    let name = file_name.to_lowercase();
-    let encoding = raw::encoding(extension_of(&name), description).unwrap_or_default();
-    let bits = encoding.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u8>();
-    MAX_CELLS * bits.map_or(WIDEST_CELL, |bits| u64::from(bits).div_ceil(8))
+    let (size, cell_bytes) = match Format::of(&file_name.to_lowercase()) {
+        Format::Png => (png::size(file), None),
+        Format::GeoTiff => (geotiff::size(file), None),
+        Format::Ascii => (ascii::size(file), None),
+        Format::Hgt => (None, Some(2)),
+        Format::Raw { extension } => (None, raw::cell_bytes(extension, description)),
+    };
+    size.map(|(width, height)| Samples::sized(width, height)).transpose()?;
+    if length > MAX_CELLS * cell_bytes.unwrap_or(WIDEST_CELL) {
+        let message = "this file is too large for the limit of 2²⁷ cells";
+        return Err(HeightmapError::new("heightmap", message, "scale it down"));
+    }
+    Ok(())
 }
 
 /// Decodes a heightmap.
@@ -110,13 +143,13 @@ pub fn read(source: &Source, description: &Description) -> Result<Heightmap> {
         let message = "the heightmap is a Git LFS pointer, not the file itself";
         return Err(HeightmapError::new("heightmap", message, "run `git lfs pull`"));
     }
-    let name = source.file_name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    let mut samples = match extension_of(&name) {
-        "png" => png::read(source.bytes)?,
-        "tif" | "tiff" | "geotiff" | "gtiff" => geotiff::read(source.bytes)?,
-        "asc" => ascii::read(source.bytes, source.projection)?,
-        "hgt" => raw::read_hgt(source.bytes, &name)?,
-        extension => raw::read(source.bytes, extension, description)?,
+    let name = source.file_name.to_lowercase();
+    let mut samples = match Format::of(&name) {
+        Format::Png => png::read(source.bytes)?,
+        Format::GeoTiff => geotiff::read(source.bytes)?,
+        Format::Ascii => ascii::read(source.bytes, source.projection)?,
+        Format::Hgt => raw::read_hgt(source.bytes, &name)?,
+        Format::Raw { extension } => raw::read(source.bytes, extension, description)?,
     };
     samples.convert_to_metres(description.height_range_m)?;
     let placement = placement::settle(&mut samples, description)?;

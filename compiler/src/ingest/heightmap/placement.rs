@@ -57,8 +57,10 @@ pub fn settle(samples: &mut Samples, description: &Description) -> Result<Placem
 
 fn turn_north_up(samples: &mut Samples) -> Result<()> {
     let Some(place) = &mut samples.georeference else { return Ok(()) };
-    if !place.step.iter().all(|step| step.is_normal())
-        || !place.corner.iter().all(|at| at.is_finite())
+    // Within these bounds, no sum or product below can overflow.
+    let is_usable = |number: &f64| number.abs() < 1e15;
+    if !place.step.iter().all(|step| step.is_normal() && is_usable(step))
+        || !place.corner.iter().all(is_usable)
     {
         return Err(HeightmapError::damaged("its corner or cell size is not a usable number"));
     }
@@ -138,7 +140,7 @@ fn cell_size_m(samples: &Samples, description: &Description) -> Result<[f64; 2]>
         }
     });
     let size = description.cell_size_m.map(|size| [size; 2]).or(by_file);
-    size.filter(|size| size.iter().all(|side| *side > 0.0)).ok_or_else(|| {
+    size.filter(|size| size.iter().all(|side| *side > 0.0 && side.is_finite())).ok_or_else(|| {
         HeightmapError::new(
             "cell_size_m",
             "this flat heightmap does not say how many metres wide its cells are",

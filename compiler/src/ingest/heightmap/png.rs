@@ -1,7 +1,14 @@
 //! Grey PNGs of any depth, with no gamma applied.
 
+use std::io::{BufRead, Seek};
+
 use super::samples::codes;
 use super::{HeightmapError, Result, Samples};
+
+pub fn size(file: impl BufRead + Seek) -> Option<(u64, u64)> {
+    let (width, height) = png::Decoder::new(file).read_header_info().ok()?.size();
+    Some((width.into(), height.into()))
+}
 
 pub fn read(bytes: &[u8]) -> Result<Samples> {
     let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));

@@ -5,12 +5,17 @@ use super::samples::{Linear, codes};
 use super::{Description, HeightmapError, Result, Samples};
 
 /// As described, or else as the extension implies.
-pub fn encoding<'a>(extension: &str, description: &'a Description) -> Option<&'a str> {
+fn encoding<'a>(extension: &str, description: &'a Description) -> Option<&'a str> {
     description.heightmap_encoding.as_deref().or(match extension {
         "f32" | "r32" => Some("f32le"),
         "r16" | "raw" => Some("u16le"),
         _ => None,
     })
+}
+
+pub fn cell_bytes(extension: &str, description: &Description) -> Option<u64> {
+    let bits = encoding(extension, description)?.trim_matches(|c: char| !c.is_ascii_digit());
+    bits.parse::<u8>().ok().filter(|bits| *bits >= 8).map(|bits| u64::from(bits / 8))
 }
 
 pub fn read(bytes: &[u8], extension: &str, description: &Description) -> Result<Samples> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::grid::{Cell, Grid, HEADER_SEARCH_ROWS};
+use super::grid::{Cell, Grid, HEADER_SEARCH_ROWS, MOST_CELLS, too_many_cells};
 use super::number::DecimalMark;
 use crate::diagnostics::{Diagnostic, Place};
 use crate::text::{Lines, Position, line_ranges};
@@ -21,14 +21,20 @@ pub struct Delimited {
 }
 
 /// Reads a sheet with the delimiter under which one of its first rows has the most headings.
-pub fn read(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Delimited {
+pub fn read(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Result<Delimited, Box<Diagnostic>> {
     let first_line = line_ranges(text).next().unwrap_or_default();
     let declared = text[first_line.clone()].trim_start_matches('"').strip_prefix("sep=");
     let declared = declared.and_then(|rest| rest.bytes().next()).filter(u8::is_ascii);
     let start = if declared.is_some() { first_line.end } else { 0 };
     let fitness = |delimiter: &u8| {
         let rows = Rows::new(text, start, *delimiter).take(HEADER_SEARCH_ROWS);
-        rows.map(|row| (row.iter().filter(|(cell, _)| is_heading(cell)).count(), row.len())).max()
+        // Bars also stand in links and lists, so only a plain row of headings speaks for them.
+        let is_bar = *delimiter == b'|';
+        let is_plain = |(cell, _): &(String, _)| !cell.contains([',', ';', '\t', '[']);
+        let headings =
+            |row: &[(String, _)]| row.iter().filter(|(cell, _)| is_heading(cell)).count();
+        let rows = rows.filter(|row| !is_bar || row.iter().all(is_plain));
+        rows.map(|row| (headings(&row), if is_bar { 0 } else { row.len() })).max()
     };
     let delimiter = declared.unwrap_or_else(|| {
         let occurs = |&delimiter: &u8| delimiter == b',' || text.contains(char::from(delimiter));
@@ -37,6 +43,12 @@ pub fn read(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Delimited {
             ref several => several.iter().copied().rev().max_by_key(fitness).unwrap_or(b','),
         }
     });
+    // A cell takes a byte at least, so a short text need not be counted.
+    if text.len() >= MOST_CELLS
+        && Rows::new(text, start, delimiter).cells().nth(MOST_CELLS).is_some()
+    {
+        return Err(too_many_cells("this sheet").into());
+    }
 
     let lines = Lines::new(text);
     let mut unclosed_quote = None;
@@ -59,7 +71,7 @@ pub fn read(text: &str, is_heading: &dyn Fn(&str) -> bool) -> Delimited {
         .collect();
     // Semicolons alone do not prove a decimal comma.
     let usual_mark = if delimiter == b';' { DecimalMark::Unknown } else { DecimalMark::Point };
-    Delimited { grid: Grid::new(None, rows, usual_mark), delimiter, unclosed_quote }
+    Ok(Delimited { grid: Grid::new(None, rows, usual_mark), delimiter, unclosed_quote })
 }
 
 /// The error for [`Delimited::unclosed_quote`].
@@ -80,6 +92,12 @@ struct Rows<'a> {
 impl<'a> Rows<'a> {
     fn new(text: &'a str, at: usize, delimiter: u8) -> Self {
         Self { text, at, delimiter, reader: ReaderBuilder::new().delimiter(delimiter).build() }
+    }
+
+    /// One item for each cell, also of empty rows.
+    fn cells(mut self) -> impl Iterator<Item = ()> {
+        let mut starts_row = true;
+        std::iter::from_fn(move || self.cell(starts_row).map(|(_, ends_row)| starts_row = ends_row))
     }
 
     /// The next cell, and whether it ends its row.
@@ -120,7 +138,8 @@ impl Iterator for Rows<'_> {
         loop {
             let (cell, ends_row) = self.cell(row.is_empty())?;
             row.push(cell);
-            if ends_row {
+            // Such a row is refused, but not before the delimiter is known.
+            if ends_row || row.len() > MOST_CELLS {
                 if row.iter().any(|(content, _)| !content.is_empty()) {
                     return Some(row);
                 }
@@ -137,7 +156,7 @@ mod tests {
     use super::*;
 
     fn cells(text: &str) -> Vec<Vec<String>> {
-        let rows = read(text, &|cell| matches!(cell, "name" | "pop")).grid.rows;
+        let rows = read(text, &|cell| matches!(cell, "name" | "pop")).unwrap().grid.rows;
         rows.into_iter().map(|row| row.into_iter().map(|cell| cell.text).collect()).collect()
     }
 
@@ -149,15 +168,23 @@ mod tests {
             "name;pop\rAsh, Upper;12",
             "sep=|\nname|pop\nAsh, Upper|12\n",
             "name\tpop\nAsh, Upper\t12\n",
+            "name|pop\nAsh, Upper|12\n",
         ] {
             assert_eq!(cells(text), [["name", "pop"], ["Ash, Upper", "12"]], "{text:?}");
         }
     }
 
     #[test]
+    fn a_bar_in_a_link_or_a_list_is_no_delimiter() {
+        assert_eq!(cells("name\n[[Ash|name]]\nElm|pop"), [["name"], ["[[Ash|name]]"], ["Elm|pop"]]);
+        assert_eq!(cells("name,tags\nAsh,a|name|pop")[1], ["Ash", "a|name|pop"]);
+        assert_eq!(cells("own,table\n1,a|b|c")[1], ["1", "a|b|c"]);
+    }
+
+    #[test]
     fn a_cell_knows_its_line_under_crlf_and_after_a_quoted_break() {
         let text = "name,pop\r\n\"two\r\nlines\",1\r\nAsh,  12\r\n";
-        let sheet = read(text, &|_| true);
+        let sheet = read(text, &|_| true).unwrap();
         let cell = &sheet.grid.rows[2][1];
         assert_eq!(
             (cell.position, &text[cell.bytes.clone()]),
@@ -169,7 +196,7 @@ mod tests {
     proptest! {
         #[test]
         fn any_text_is_read_and_its_cells_lie_in_it(text in "(sep=)?[a1é\u{feff},;\t\" \r\n]{0,30}") {
-            for cell in read(&text, &|cell| cell == "a").grid.rows.iter().flatten() {
+            for cell in read(&text, &|cell| cell == "a").unwrap().grid.rows.iter().flatten() {
                 prop_assert!(text.get(cell.bytes.clone()).is_some());
             }
         }

@@ -10,7 +10,7 @@ use super::yaml::{Node, Value};
 use crate::diagnostics::{Diagnostic, Place};
 use crate::ingest::fields::{Kind, Shape};
 use crate::ingest::vocabulary::{Known, Vocabulary};
-use crate::text::{Position, abridged, slug};
+use crate::text::{Position, abridged, composed, slug};
 
 /// One value, or one item of a list: a row of the table `fields`.
 #[derive(Debug)]
@@ -82,7 +82,7 @@ impl Entry {
         let says_none = field == "intents" && pair.node.value == Value::List(Vec::new());
         let is_blank = value::is_blank(pair.node) && !says_none;
         let Some(known) = pair.known else {
-            if !is_blank && self.values.iter().all(|value| value.field != field) {
+            if !is_blank {
                 let unknown = authored(pair.node, 0, "unknown", Sql::Null);
                 self.values.push(Authored { value: unknown.raw.clone().into(), ..unknown });
             }
@@ -158,7 +158,7 @@ impl Entry {
     pub fn identify(&mut self, file_stem: Option<&str>) {
         let typed_id = self.text("id").map(str::to_owned);
         self.id = typed_id.map(|id| self.local_id(&id));
-        self.name = self.text("name").map(str::to_owned).or(file_stem.map(value::composed));
+        self.name = self.text("name").map(str::to_owned).or(file_stem.map(composed));
         if !self.is_overlay {
             self.name = self.name.take().or_else(|| self.value("id").map(|id| id.raw.clone()));
             self.id = self

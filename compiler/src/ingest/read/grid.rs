@@ -3,7 +3,16 @@
 use std::ops::Range;
 
 use super::number::DecimalMark;
+use crate::diagnostics::Diagnostic;
 use crate::text::Position;
+
+/// A cell takes far more memory than its text, so the limit on bytes is not enough.
+pub const MOST_CELLS: usize = 1 << 24;
+
+pub fn too_many_cells(sheet: &str) -> Diagnostic {
+    Diagnostic::new("too-large", format!("{sheet} has more than the limit of 2²⁴ cells"))
+        .hint("split it, or list it in .seasoncignore")
+}
 
 /// Titles and notes may take up this many rows above a header.
 pub const HEADER_SEARCH_ROWS: usize = 30;

@@ -4,7 +4,7 @@ pub mod delimited;
 pub mod entry;
 pub mod front_matter;
 pub mod grid;
-mod link;
+pub(super) mod link;
 pub mod number;
 pub mod page;
 pub mod sheet;
@@ -98,24 +98,22 @@ pub struct Contents {
 }
 
 pub fn read(form: Form, bytes: &[u8], origin: &Origin, vocabulary: &Vocabulary) -> Contents {
-    let mut contents = Contents::default();
-    match form {
+    let is_heading = |cell: &str| sheet::is_heading(cell, vocabulary);
+    let grids = match form {
         Form::Page => return page::read(page::head(&decode(bytes)), origin, vocabulary),
-        Form::Sheet => {
-            let text = delimited::read(&decode(bytes), &|cell| sheet::is_heading(cell, vocabulary));
-            sheet::read(&text.grid, origin, vocabulary, &mut contents);
-            if let Some(position) = text.unclosed_quote.filter(|_| !contents.entries.is_empty()) {
-                contents
-                    .problems
-                    .push(delimited::unclosed_quote(Place::new(origin.path, position)));
-            }
+        Form::Sheet => delimited::read(&decode(bytes), &is_heading)
+            .map(|sheet| (vec![sheet.grid], sheet.unclosed_quote)),
+        Form::Workbook => workbook::read(bytes).map(|tabs| (tabs, None)),
+    };
+    let mut contents = Contents::default();
+    match grids {
+        Ok((grids, unclosed_quote)) => {
+            grids.iter().for_each(|grid| sheet::read(grid, origin, vocabulary, &mut contents));
+            let unclosed = unclosed_quote.filter(|_| !contents.entries.is_empty());
+            let place = unclosed.map(|position| Place::new(origin.path, position));
+            contents.problems.extend(place.map(delimited::unclosed_quote));
         }
-        Form::Workbook => match workbook::read(bytes) {
-            Ok(tabs) => {
-                tabs.iter().for_each(|tab| sheet::read(tab, origin, vocabulary, &mut contents))
-            }
-            Err(problem) => contents.problems.push(problem.at(Place::file(origin.path))),
-        },
+        Err(problem) => contents.problems.push(problem.at(Place::file(origin.path))),
     }
     contents
 }

@@ -1,13 +1,12 @@
 //! One field's value, from what was typed to what is stored.
 
 use rusqlite::types::Value as Sql;
-use unicode_normalization::UnicodeNormalization;
 
 use super::link;
 use super::number::{self, DecimalMark, Refusal};
 use super::yaml::{self, Node, Value};
 use crate::ingest::fields::{Quantity, Shape, Unit, quantity};
-use crate::text::{fold, slug};
+use crate::text::{composed, fold, slug};
 
 /// Whether a text says only that the value is not known.
 pub fn is_missing(text: &str) -> bool {
@@ -104,11 +103,6 @@ pub fn read(node: &Node, shape: Shape, mark: DecimalMark) -> Result<Sql, Refusal
         }
         Shape::Document => Ok(document(node)?.to_string().into()),
     }
-}
-
-/// One form for text that macOS and Windows spell with different code points.
-pub fn composed(text: &str) -> String {
-    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
 
 /// An id as typed if it is safe in a file name and in a line of the lock, and else its slug. The

@@ -85,7 +85,14 @@ impl Node {
 /// Parses one range of a text. The nodes' bytes count from the start of the whole text.
 pub fn parse(text: &str, range: Range<usize>) -> Result<Node, Fault> {
     let (offset, source) = (range.start, &text[range.clone()]);
-    let mut tree = Tree { text, open: Vec::new(), anchors: BTreeMap::new(), weight: 0, root: None };
+    let mut tree = Tree {
+        text,
+        open: Vec::new(),
+        anchors: BTreeMap::new(),
+        weight: 0,
+        anchored: 0,
+        root: None,
+    };
     for event in Parser::new_from_str(source) {
         let (event, span) = event.map_err(|error| Fault {
             message: error.info(),
@@ -98,10 +105,10 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Node, Fault> {
             return refuse("a value that starts with `!` must be quoted");
         }
         tree.take(event, at..offset + bytes.end);
-        if tree.open.len() > DEEPEST {
+        if tree.open.len() + tree.open.last().map_or(0, |open| open.depth) > DEEPEST {
             return refuse("it nests deeper than the limit of 64");
         }
-        if tree.weight > (source.len() + 64) * MOST_GROWTH {
+        if tree.weight.max(tree.anchored) > (source.len() + 64) * MOST_GROWTH {
             return refuse("its aliases multiply it");
         }
     }
@@ -111,10 +118,11 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Node, Fault> {
 struct Tree<'a> {
     text: &'a str,
     open: Vec<Open>,
-    /// With their weights.
-    anchors: BTreeMap<usize, (Node, usize)>,
+    anchors: BTreeMap<usize, (Node, Size)>,
     /// The nodes and bytes made so far.
     weight: usize,
+    /// The weight of the copies that are kept for aliases.
+    anchored: usize,
     root: Option<Node>,
 }
 
@@ -123,35 +131,47 @@ struct Open {
     start: usize,
     anchor: usize,
     weight_before: usize,
+    /// Of its deepest item.
+    depth: usize,
+}
+
+/// What a node adds wherever an alias repeats it.
+#[derive(Clone, Copy)]
+struct Size {
+    weight: usize,
+    /// A scalar's is 0.
+    depth: usize,
 }
 
 impl Tree<'_> {
     fn take(&mut self, event: Event, bytes: Range<usize>) {
-        let weight_before = self.weight;
         match event {
             Event::Scalar { value, style, anchor_id, .. } => {
-                self.weight += value.len() + 1;
+                let size = Size { weight: value.len() + 1, depth: 0 };
+                self.weight += size.weight;
                 let is_quoted = !matches!(style, ScalarStyle::Plain { .. });
                 let value = Value::Text { text: value.into_owned(), is_quoted };
-                self.add(Node { value, bytes }, anchor_id, weight_before);
+                self.add(Node { value, bytes }, anchor_id, size);
             }
             Event::Alias { anchor_id, .. } => {
-                let (node, weight) =
-                    self.anchors.get(&anchor_id).cloned().unwrap_or((Node::plain("", 0..0), 1));
-                self.weight += weight;
-                self.add(Node { bytes, ..node }, 0, weight_before);
+                let unfinished = || (Node::plain("", 0..0), Size { weight: 1, depth: 0 });
+                let (node, size) = self.anchors.get(&anchor_id).cloned().unwrap_or_else(unfinished);
+                self.weight += size.weight;
+                self.add(Node { bytes, ..node }, 0, size);
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                self.weight += 1;
                 self.open.push(Open {
                     items: Vec::new(),
                     start: bytes.start,
                     anchor: anchor_id,
-                    weight_before,
+                    weight_before: self.weight,
+                    depth: 0,
                 });
+                self.weight += 1;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some(Open { items, start, anchor, weight_before }) = self.open.pop() else {
+                let Some(Open { items, start, anchor, weight_before, depth }) = self.open.pop()
+                else {
                     return;
                 };
                 let last_end = items.last().map_or(start, |last| last.bytes.end);
@@ -163,7 +183,11 @@ impl Tree<'_> {
                 } else {
                     map(items, bytes)
                 };
-                self.add(node, anchor, weight_before);
+                self.add(
+                    node,
+                    anchor,
+                    Size { weight: self.weight - weight_before, depth: depth + 1 },
+                );
             }
             _ => {}
         }
@@ -179,12 +203,16 @@ impl Tree<'_> {
         Node { value: Value::List(items), bytes }
     }
 
-    fn add(&mut self, node: Node, anchor: usize, weight_before: usize) {
+    fn add(&mut self, node: Node, anchor: usize, size: Size) {
         if anchor != 0 {
-            self.anchors.insert(anchor, (node.clone(), self.weight - weight_before));
+            self.anchored += size.weight;
+            self.anchors.insert(anchor, (node.clone(), size));
         }
         match self.open.last_mut() {
-            Some(parent) => parent.items.push(node),
+            Some(parent) => {
+                parent.depth = parent.depth.max(size.depth);
+                parent.items.push(node);
+            }
             None => self.root = Some(node),
         }
     }

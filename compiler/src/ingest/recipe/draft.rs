@@ -78,7 +78,7 @@ impl Draft {
                 .filter(|scale| SCALES.iter().any(|known| known.0 == scale))
                 .unwrap_or(own)
         });
-        let listing = Listing { files: Vec::new() };
+        let listing = Listing::default();
         let mut library = Library::open(project, &listing, &checked.rules);
         library.faults.clear();
 

@@ -7,9 +7,8 @@ use seasonc_planners::genesis::document::{Fault, Intents, Recipe, Vocabulary};
 
 use super::source::Source;
 use crate::diagnostics::Diagnostic;
-use crate::ingest::listing::{Listed, Listing, read_file};
-use crate::ingest::read::MOST_PAGE_BYTES;
-use crate::ingest::terrain::find_attachment;
+use crate::ingest::listing::{Listing, read_file};
+use crate::ingest::read::{MOST_PAGE_BYTES, link};
 use crate::ingest::{Document, Rules};
 use crate::project::Project;
 use crate::text::{decode, slug, suggest};
@@ -81,26 +80,17 @@ impl<'a> Library<'a> {
         name: &str,
         written_in: &str,
     ) -> Result<Source, Box<Diagnostic>> {
-        if !name.trim_end_matches(']').to_lowercase().ends_with(".json") {
+        if !link::file(name).trim_end_matches(']').to_lowercase().ends_with(".json") {
             return self.named(folder, name);
         }
         let recoded = |fault: Box<Diagnostic>| match fault.code.as_str() {
             "outside-project" => fault,
             _ => Diagnostic { code: "unknown-recipe".into(), ..*fault }.into(),
         };
-        let on_disk =
-            find_attachment(self.project, self.listing, written_in, name).map_err(recoded)?;
-        let canonical = on_disk.canonicalize().ok();
-        let listed = self.listing.files.iter().find(|file| {
-            file.on_disk.file_name() == on_disk.file_name()
-                && file.on_disk.canonicalize().ok() == canonical
-        });
-        let file = listed.cloned().unwrap_or(Listed { within_content: name.to_owned(), on_disk });
+        let file = self.listing.attachment(self.project, written_in, name).map_err(recoded)?;
         let text = decode(&read_file(self.project, &file, MOST_PAGE_BYTES)?).into_owned();
-        Ok(Source::File(Arc::new(Document {
-            path: self.project.content_path(&file.within_content),
-            text,
-        })))
+        let document = Document::new(self.project.content_path(&file.within_content), text)?;
+        Ok(Source::File(Arc::new(document)))
     }
 
     /// Reads a document and checks it, unless it has a fault, which is then reported.

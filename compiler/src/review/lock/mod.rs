@@ -24,7 +24,7 @@ use self::text::{HEADER, LockText, Section};
 use crate::build::{Built, Inputs};
 use crate::diagnostics::{Diagnostic, Place};
 use crate::project::{Project, SeasonFile, SeasonSettings, replace_file};
-use crate::text::{decode, suggest};
+use crate::text::{decode_with_line_feeds, suggest};
 
 /// A season's own lock, over that of the season that it continues.
 #[derive(Clone, Debug)]
@@ -254,7 +254,7 @@ fn read_text(project: &Project, season: &str) -> Result<Option<LockText>> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
         bytes => {
             let bytes = bytes.with_context(|| format!("cannot read {path}"))?;
-            Ok(Some(LockText::parse(&path, &decode(&bytes))?))
+            Ok(Some(LockText::parse(&path, &decode_with_line_feeds(&bytes))?))
         }
     }
 }

@@ -10,24 +10,17 @@ use std::sync::mpsc::channel;
 
 use anyhow::{Context, Result, anyhow, bail};
 use refinery::Migration;
+use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
-use rusqlite::{Connection, OpenFlags};
 use serde::Serialize;
 
 use self::snapshot::Snapshot;
+use super::Script;
 use super::migrations::{self, BrokenKey, Standing};
-use crate::diagnostics::{Diagnostic, Place};
-use crate::text::Lines;
+use crate::diagnostics::Diagnostic;
 
 /// A draft that runs longer than this many steps is taken to be endless.
 const MOST_STEPS: i32 = 2_000_000_000;
-
-/// A file of SQL.
-#[derive(Clone, Debug)]
-pub struct Script {
-    pub path: String,
-    pub text: String,
-}
 
 /// What migrations would do to one database.
 #[derive(Debug, Default, Serialize)]
@@ -102,10 +95,7 @@ impl Stage {
     pub fn copy_of(original: &Path) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("copy.db");
-        let copy = || {
-            let source = Connection::open_with_flags(original, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-            source.execute("VACUUM INTO ?", [path.to_string_lossy()])
-        };
+        let copy = || super::look_at(original)?.execute("VACUUM INTO ?", [path.to_string_lossy()]);
         copy().with_context(|| format!("cannot read {}", original.display()))?;
         let connection = super::connect(&path)?;
         connection.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
@@ -202,20 +192,15 @@ fn run(database: &mut Connection, script: &Script) -> Result<BTreeSet<String>> {
 }
 
 fn refusal(script: &Script, error: &rusqlite::Error) -> Diagnostic {
-    let (cause, bytes) = match (error, error.sqlite_error_code()) {
-        (_, Some(rusqlite::ErrorCode::AuthorizationForStatementDenied)) => {
-            ("it runs in a transaction of its own, and on one database: remove BEGIN, COMMIT and ATTACH".into(), 0..0)
+    let (cause, place) = script.fault(error);
+    let cause = match error.sqlite_error_code() {
+        Some(rusqlite::ErrorCode::AuthorizationForStatementDenied) => {
+            "it runs in a transaction of its own, and on one database: remove BEGIN, COMMIT and ATTACH"
         }
-        (_, Some(rusqlite::ErrorCode::OperationInterrupted)) => ("it does not end".into(), 0..0),
-        // The text in the error is what was left of the script.
-        (rusqlite::Error::SqlInputError { msg, sql, offset, .. }, _) => {
-            let at = script.text.len().saturating_sub(sql.len()) + *offset as usize;
-            (msg.clone(), at..at + 1)
-        }
-        _ => (error.to_string(), 0..0),
+        Some(rusqlite::ErrorCode::OperationInterrupted) => "it does not end",
+        _ => &cause,
     };
-    Diagnostic::new("bad-migration", format!("this migration cannot run: {cause}"))
-        .at(Place::new(&script.path, Lines::new(&script.text).position(bytes)))
+    Diagnostic::new("bad-migration", format!("this migration cannot run: {cause}")).at(place)
 }
 
 /// The target and the reason of each `-- allow-loss:` line.
@@ -228,7 +213,7 @@ fn allowances(script: &Script) -> Result<Vec<(String, String)>> {
         let unreasoned = || {
             let problem = Diagnostic::new("bad-migration", "this allowance gives no reason")
                 .hint("write `-- allow-loss: table.column` and then why the values may go");
-            anyhow!(problem.at(Place::new(&script.path, Lines::new(&script.text).position(bytes))))
+            anyhow!(problem.at(script.place(bytes)))
         };
         let allowed = (target.trim_end_matches([':', ',']).to_owned(), reason.to_owned());
         Some(if reason.is_empty() { Err(unreasoned()) } else { Ok(allowed) })
@@ -278,22 +263,15 @@ pub fn queries_in(folder: &Path, shown_as: &Path) -> Result<Vec<Script>> {
         ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build()
     {
         let path = entry.with_context(|| format!("cannot list {}", folder.display()))?.into_path();
-        if path.extension().is_some_and(|extension| extension == "sql") {
-            scripts.push(Script::read(&path, &shown_as.join(path.strip_prefix(folder)?))?);
+        if !path.is_symlink() && path.extension().is_some_and(|extension| extension == "sql") {
+            scripts.push(Script::read(
+                &path,
+                &shown_as.join(path.strip_prefix(folder)?),
+                "bad-migration",
+            )?);
         }
     }
     Ok(scripts)
-}
-
-impl Script {
-    pub fn read(path: &Path, shown_as: &Path) -> Result<Self> {
-        let bytes =
-            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self {
-            path: shown_as.to_string_lossy().into_owned(),
-            text: crate::text::decode(&bytes).into_owned(),
-        })
-    }
 }
 
 #[cfg(test)]

@@ -33,8 +33,7 @@ impl Report {
         }
     }
 
-    /// One sentence.
-    pub fn verdict(&self) -> String {
+    fn verdict(&self) -> String {
         let unallowed = self.losses.iter().filter(|loss| loss.allowed.is_none()).count();
         let faults = [
             (unallowed, "loss that is not allowed", "losses that are not allowed"),

@@ -3,7 +3,7 @@
 mod tags;
 
 use std::borrow::Cow;
-use std::io::Cursor;
+use std::io::{Cursor, Read, Seek};
 
 use tiff::decoder::{ChunkType, DecodingResult, Limits};
 use tiff::tags::Tag;
@@ -21,6 +21,11 @@ impl From<TiffError> for HeightmapError {
             _ => Self::damaged(error),
         }
     }
+}
+
+pub fn size(file: impl Read + Seek) -> Option<(u64, u64)> {
+    let (width, height) = tiff::decoder::Decoder::new(file).ok()?.dimensions().ok()?;
+    Some((width.into(), height.into()))
 }
 
 pub fn read(bytes: &[u8]) -> Result<Samples> {

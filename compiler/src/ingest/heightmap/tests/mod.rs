@@ -116,7 +116,7 @@ fn an_hgt_tile_is_placed_by_its_name() {
     let mut codes = [100_i16; 25];
     codes[12] = i16::MIN;
     let bytes: Vec<u8> = codes.iter().flat_map(|code| code.to_be_bytes()).collect();
-    let map = read_as("tiles/S34W071.SRTMGL3.hgt", &bytes, &Description::default()).unwrap();
+    let map = read_as("S34W071.SRTMGL3.hgt", &bytes, &Description::default()).unwrap();
     assert_eq!((map.metres, map.voids_filled), (vec![100.0; 25], 1));
     assert_eq!(map.placement.latitude_band, [-34.125, -32.875]);
     assert_eq!(map.placement.west_longitude, -71.125);
