@@ -39,6 +39,7 @@ const PROJECT: &[Case] = &[
     ("bad-settings", "check", |p| p.edit(SEASON_FILE, "world_seed", "wolrd_seed")),
     ("bad-settings", "check", |p| append(p, SEASON_FILE, "[checks]\ndeny = [\"missing-economi\"]\n")),
     ("bad-settings", "check", |p| p.edit(SEASON_FILE, "= 7", "= \"seven\"")),
+    ("bad-settings", "check", |p| p.write(".seasoncignore", "attic/\n[z-a].md\n")),
     ("bad-rule", "check", |p| p.write("content/rules/settlement_waves.csv", "wave,youngest_years,oldest_years\n1,long ago,400\n")),
     ("bad-check", "check", |p| p.write("sql/checks/big.sql", "SELECT city_id AS id, 'big' AS message\nFROM cities WHERE people > 1e9")),
     ("bad-check", "check", |p| p.write("sql/checks/purge.sql", "DELETE FROM cities")),
@@ -132,6 +133,7 @@ const PLANNING: &[Case] = &[
     ("unknown-recipe", "check", |p| p.page("bodies/Nova", "planet_class: ice\nradius_km: 900\nrecipe: europe-lkie")),
     ("player-too-large", "check", |p| { descend(p, "maze"); p.edit(SEASON_FILE, "\"unreal\"", "{ radius_m = 3, height_m = 9, step_m = 1, slope_deg = 45 }") }),
     ("unfit-strate", BUILD, |p| { descend(p, "maze"); clutter_the_maze(p) }),
+    ("unproved-route", BUILD, |p| { descend(p, "maze"); p.edit(SEASON_FILE, "\"unreal\"", "{ radius_m = 1.9, height_m = 5.9, step_m = 0, slope_deg = 89 }"); append(p, SEASON_FILE, "[[strates.fixed]]\ndepth = 0\nseed = 1\n") }),
     ("lock-cannot-hold", BUILD, |p| { descend(p, "maze"); approve(p); clutter_the_maze(p) }),
     ("bad-recipe", "check", |p| add_to_mars(p, "intents:\n  - id: gate\n    kind: pas")),
     ("unmet-request", BUILD, |p| ask_for_a_sea(p, "hard")),
@@ -164,6 +166,7 @@ const MENDING: &[Case] = &[
     ("bad-worksheet", "fix --from gaps.csv", |p| { leave_out_age(p); p.write("gaps.csv", "id,field,value\nbody/mars,founding_age_years,ancient\n") }),
     ("stale-worksheet", "fix --from gaps.csv", |p| p.write("gaps.csv", "id,field,value\nbody/mars,founding_age_years,150\n")),
     ("bad-migration", "migrate --review next.sql", |p| p.write("next.sql", "UPDATE cities SET name = title(name);\n")),
+    ("bad-migration", "migrate --review next.sql", |p| p.write("next.sql", "-- Start\0 over\nDELETE FROM cities;\n")),
     ("unsafe-migration", "migrate --review next.sql", |p| p.write("next.sql", "UPDATE cities SET population = 0;\n")),
 ];
 
@@ -180,7 +183,8 @@ fn show(cases: &[Case]) {
         let own = shown.split_terminator("\n\n").find(|one| one.contains(&format!("[{code}]")));
         let own = own.unwrap_or_else(|| panic!("{code}:\n{shown}"));
         let shown = if command == "check" { shown.trim_end() } else { own };
-        let has_rolled_numbers = ["name-taken", "unfit-strate", "lock-cannot-hold"].contains(code);
+        let has_rolled_numbers =
+            ["name-taken", "unfit-strate", "unproved-route", "lock-cannot-hold"].contains(code);
         let shown: String =
             shown.chars().filter(|c| !has_rolled_numbers || !c.is_ascii_digit()).collect();
         format!(
@@ -219,8 +223,7 @@ fn every_code_has_a_case() {
     let cases = [PROJECT, CONTENT, PLANNING, REVIEW, MENDING].concat();
     let has_case = |code: &&str| cases.iter().any(|case| case.0 == *code);
     let missing = codes::all().map(|code| code.name).filter(|code| !has_case(code));
-    // Routes are carved to be walkable, so no known content fails the proof.
-    assert_eq!(Vec::from_iter(missing), ["unproved-route"]);
+    assert_eq!(Vec::from_iter(missing), [""; 0]);
 }
 
 #[test]

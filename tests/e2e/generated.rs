@@ -5,9 +5,11 @@ use std::path::Path;
 
 use seasonc::diagnostics::codes;
 use seasonc::ingest::fields::{FIELDS, Field, Kind, Shape};
+use seasonc::ingest::read::{front_matter, yaml};
 use seasonc::ingest::{Rules, rule_rows, vocabulary};
+use serde_json::{Value, json};
 
-use crate::harness::Project;
+use crate::harness::{Project, Run, python};
 
 /// In a page, everything after this line is generated.
 const MARKER: &str = "<!-- The rest is generated: SEASONC_REGENERATE=1 cargo test generated -->\n";
@@ -28,6 +30,68 @@ fn the_schemas_follow_the_types() {
     for (name, text) in seasonc::schema::files().unwrap() {
         keep_true(&format!("schema/{name}"), &text);
     }
+}
+
+/// Each of the program's own files as JSON, with its name and that of its schema.
+fn bundled_files() -> Vec<(String, &'static str, Value)> {
+    let sample = Project::sample();
+    sample.write("seasonc.toml", "content = \"content\"");
+    let own = sample.files("");
+    sample.ok("build season-7");
+    let manifest = sample.read("seasons/season-7/manifest.json").into_bytes();
+    let rules =
+        seasonc::ingest::rules::defaults().into_iter().map(|(path, bytes)| (path, bytes.into()));
+    let read = |(path, bytes): (String, Vec<u8>)| {
+        let text = String::from_utf8(bytes).ok()?;
+        let schema = match path.split('/').next()? {
+            "strates" => "strate-recipe",
+            "worlds" => "world-recipe",
+            "intents" => "intents",
+            "vocabulary.json" => "vocabulary",
+            "manifest.json" => "manifest",
+            "seasonc.toml" => "seasonc",
+            "seasons" => "season",
+            _ => "front-matter",
+        };
+        let value = match path.rsplit('.').next()? {
+            "json" => serde_json::from_str(&text).unwrap(),
+            "toml" => toml::from_str(&text).unwrap(),
+            "md" => yaml::parse(&text, front_matter::find(&text)?.bytes).unwrap().to_json(),
+            _ => return None,
+        };
+        Some((path, schema, value))
+    };
+    own.into_iter()
+        .chain(rules)
+        .chain([("manifest.json".into(), manifest)])
+        .filter_map(read)
+        .collect()
+}
+
+#[test]
+#[ignore = "needs Python with jsonschema"]
+fn another_validator_finds_the_bundled_files_true_to_their_schemas() {
+    const VALIDATE: &str = "
+import json, sys, jsonschema
+for path, name, value in json.load(open(sys.argv[2], encoding='utf-8')):
+    schema = json.load(open(f'{sys.argv[1]}/schema/{name}.schema.json', encoding='utf-8'))
+    try:
+        jsonschema.validate(value, schema)
+    except jsonschema.ValidationError as error:
+        print(f'{path}: {error.message}')
+";
+    let mut files = bundled_files();
+    let mut schemas = seasonc::schema::files().unwrap().into_iter();
+    assert!(schemas.all(|(name, _)| {
+        let name = name.strip_suffix(".schema.json");
+        name.is_none_or(|name| files.iter().any(|file| file.1 == name))
+    }));
+    files.push(("control".into(), "front-matter", json!({ "type": "city", "lat": 91 })));
+    let project = Project::blank();
+    project.write("files.json", json!(files).to_string());
+    let script = ["-c", VALIDATE, env!("CARGO_MANIFEST_DIR")];
+    let run = Run::of(python().args(script).arg(project.path("files.json")));
+    assert_eq!(run.stdout, "control: 91 is greater than the maximum of 90.0\n", "{}", run.stderr);
 }
 
 #[test]

@@ -39,8 +39,13 @@ impl Run {
 impl Project {
     /// An empty folder. Its parent is temporary too, for what must lie outside a project.
     pub fn blank() -> Self {
+        Self::blank_in("project")
+    }
+
+    /// An empty folder of that name.
+    pub fn blank_in(name: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap().join("project");
+        let root = folder.path().canonicalize().unwrap().join(name);
         std::fs::create_dir(&root).unwrap();
         Self { root, _folder: folder }
     }
@@ -120,7 +125,7 @@ impl Project {
         let folder = self.path(folder);
         let entries = ignore::WalkBuilder::new(&folder).standard_filters(false).build();
         let paths = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
-        let name = |path: &Path| path.strip_prefix(&folder).unwrap().to_str().unwrap().to_owned();
+        let name = |path: &Path| seasonc::project::slashed(path.strip_prefix(&folder).unwrap());
         paths.map(|path| (name(&path), std::fs::read(&path).unwrap())).collect()
     }
 
@@ -211,6 +216,11 @@ pub fn globe(seed: u32, width: u32) -> Vec<u8> {
         (250.0 + 4000.0 * waves.into_iter().map(wave).sum::<f64>()) as f32
     };
     (0..width * width / 2).flat_map(|cell| height(cell).to_le_bytes()).collect()
+}
+
+/// The Python that `SEASONC_PYTHON` names, or the system's.
+pub fn python() -> Command {
+    Command::new(std::env::var_os("SEASONC_PYTHON").unwrap_or("python3".into()))
 }
 
 /// A path in the folder of real data and test projects, which `SEASONC_SHARED` names.

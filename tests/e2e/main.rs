@@ -3,6 +3,8 @@
 mod atlas;
 mod builds;
 mod commands;
+#[cfg(unix)]
+mod confinement;
 mod content;
 mod damage;
 mod diagnostics;
@@ -14,8 +16,10 @@ mod generated;
 mod genesis;
 mod harness;
 mod intents;
+#[cfg(target_os = "linux")]
 mod limits;
 mod migrate;
+mod portable;
 mod real_content;
 mod reingest;
 mod review;

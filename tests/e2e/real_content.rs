@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::harness::{Project, Run, shared};
+use crate::harness::{Project, Run, python, shared};
 
 fn bytes(path: &str) -> Vec<u8> {
     std::fs::read(shared(&format!("data/content/{path}"))).unwrap()
@@ -83,7 +83,7 @@ fn csv_spectrum_gives_the_cells_of_its_json() {
     for stem in stems {
         let text =
             seasonc::text::decode(&bytes(&format!("csv-spectrum/csvs/{stem}.csv"))).into_owned();
-        let rows = seasonc::ingest::read::delimited::read(&text, &|_| true).grid.rows;
+        let rows = seasonc::ingest::read::delimited::read(&text, &|_| true).unwrap().grid.rows;
         let object = |row: &Vec<_>| -> Value {
             std::iter::zip(&rows[0], row)
                 .map(|(key, cell): (_, &seasonc::ingest::read::grid::Cell)| {
@@ -133,8 +133,7 @@ fn real_vaults_give_no_false_finding() {
 
 fn galaxy() -> Project {
     let project = Project::blank();
-    let python = std::env::var_os("SEASONC_PYTHON").unwrap_or("python3".into());
-    let mut script = std::process::Command::new(python);
+    let mut script = python();
     script
         .arg("-B")
         .arg(shared("projects/galaxy.py"))

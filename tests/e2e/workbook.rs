@@ -4,10 +4,9 @@ use std::io::{Cursor, Write};
 
 fn archive(files: impl IntoIterator<Item = (String, String)>) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let stored =
-        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let packed = zip::write::SimpleFileOptions::default().compression_level(Some(1));
     for (name, text) in files {
-        archive.start_file(name, stored).unwrap();
+        archive.start_file(name, packed).unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -68,7 +67,10 @@ pub fn ods(tabs: &[(&str, &str)]) -> Vec<u8> {
             rows(text, "table:table-row", cell)
         )
     };
-    let tables: String = tabs.iter().map(table).collect();
+    ods_of(&String::from_iter(tabs.iter().map(table)))
+}
+
+pub fn ods_of(tables: &str) -> Vec<u8> {
     archive([
         ("mimetype".into(), "application/vnd.oasis.opendocument.spreadsheet".into()),
         ("META-INF/manifest.xml".into(), "<manifest:manifest/>".into()),
