@@ -204,6 +204,11 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if steers(c) && !matches!(c, '\n' | '\t') { '�' } else { c }).collect()
 }
 
+/// Printable text that cannot pass for several lines of a report.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
+}
+
 /// The start of a long value.
 pub fn abridged(text: &str) -> String {
     let start: String = text.chars().take_while(|&c| c != '\n').take(60).collect();

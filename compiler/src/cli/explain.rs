@@ -3,7 +3,7 @@ use seasonc_planners::strate::{Candidate, Fate};
 
 use super::{Console, table};
 use crate::explain::{Assumed, Explanation, Fact, Site, Written, explain};
-use crate::text::abridged;
+use crate::text::{abridged, one_line};
 
 /// Say why a thing is as it is: its values and their lines, what was assumed, and what was chosen
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl Arguments {
         console.report(&explanation.findings);
         let Explanation { id, name, written, assumed, outcome, sites, candidates, .. } =
             &explanation;
-        console.say(format!("{name} ({id})"));
+        console.say(format!("{} ({id})", one_line(name)));
         section(console, &["written", "read as", "where"], written, |written| {
             let Written { field, place, .. } = written;
             vec![field.clone(), reading(written), place.to_string()]

@@ -2,14 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::printable;
+use crate::text::one_line;
 
 /// A longer cell does not widen its column.
 const WIDEST_COLUMN: usize = 60;
 
 /// A heading, a rule and the rows. A column of numbers is set flush right.
 pub fn render(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let one_line = |cell: &str| printable(cell).replace(['\n', '\t'], " ");
     let mut lines: Vec<Vec<String>> = vec![headings.iter().map(|cell| one_line(cell)).collect()];
     lines.extend(rows.into_iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()));
     let measure = |column: usize| {

@@ -67,7 +67,7 @@ impl Renderer<'_> {
             } else {
                 let place = diagnostic.place.as_ref().map(|place| format!("{place}: "));
                 let line = format!("  also {}{}", place.unwrap_or_default(), diagnostic.message);
-                let _ = writeln!(out, "{}", printable(&line).replace('\n', " "));
+                let _ = writeln!(out, "{}", text::one_line(&line));
             }
         }
         let code = &group[0].code;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use seasonc_runtime::Season;
 
 use super::{Cause, Change, Diff, Grade};
-use crate::text::counted;
+use crate::text::{counted, one_line};
 
 /// A comment on a pull request holds 65,536 characters.
 const MOST_MARKDOWN_ROWS: usize = 150;
@@ -47,7 +47,7 @@ pub fn text(diff: &Diff) -> String {
     for (heading, changes) in diff.groups() {
         let _ = writeln!(text, "\n{heading}");
         for Change { id, grade, summary, .. } in changes {
-            let _ = writeln!(text, "  {}  {summary}  [{id}]", grade.as_str());
+            let _ = writeln!(text, "  {}  {}  [{id}]", grade.as_str(), one_line(summary));
         }
     }
     text + "\n" + &diff.tally()

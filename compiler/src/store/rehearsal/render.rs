@@ -1,7 +1,7 @@
 //! A report for people, as text or as markdown.
 
 use super::{Cause, Loss, Report};
-use crate::text::counted;
+use crate::text::{counted, one_line};
 
 /// Shows a name or a value from the database.
 type Quote = fn(&str) -> String;
@@ -10,8 +10,8 @@ impl Report {
     pub fn to_text(&self) -> String {
         let section =
             |(title, lines): (&str, Vec<String>)| format!("\n{title}\n  {}\n", lines.join("\n  "));
-        let sections: String = self.sections(str::to_owned).map(section).collect();
-        format!("{}\n{sections}\n{}", self.title(str::to_owned), self.verdict())
+        let sections: String = self.sections(one_line).map(section).collect();
+        format!("{}\n{sections}\n{}", self.title(one_line), self.verdict())
     }
 
     /// For a pull request.
@@ -117,5 +117,5 @@ fn describe(loss: &Loss, quote: Quote) -> String {
 
 /// Inside one, nothing is markup.
 fn code_span(text: &str) -> String {
-    format!("`{}`", text.replace('`', "'").replace(['\n', '\r'], " "))
+    format!("`{}`", one_line(text).replace('`', "'"))
 }
