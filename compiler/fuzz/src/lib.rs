@@ -9,11 +9,13 @@ use std::path::Path;
 
 use seasonc::project::Project;
 
+type Reader = dyn Fn(&[u8]) + Send + Sync;
+
 /// Some readers, ready for any bytes.
 pub struct Target {
     /// Sound inputs to start from.
     pub seeds: Vec<Vec<u8>>,
-    pub read: Box<dyn Fn(&[u8]) + Send + Sync>,
+    pub read: Box<Reader>,
 }
 
 impl Target {
