@@ -139,12 +139,19 @@ fn alter(file: &Connection, seed: Seed) -> Option<(String, String)> {
     Some((plan_id, sql))
 }
 
-/// Asks all that a client may. An error is a fair answer to any of it.
+/// Checks a plan, and asks all that a client may. An error is a fair answer to any of it.
 fn play(bytes: &[u8], plan_id: &str, feet: [f64; 3]) -> Result<(), Error> {
     let season = Season::from_bytes(bytes, None)?;
     match plan_id.split_once('/') {
-        Some(("strate", _)) => descend(&season, feet),
-        Some((_, body_id)) => explore(&season, &season.atlas(body_id)?),
+        Some(("strate", _)) => {
+            let _ = seasonc_planners::strate::check(&season.load(plan_id)?);
+            descend(&season, feet)
+        }
+        Some((_, body_id)) => {
+            let atlas = season.atlas(body_id)?;
+            let _ = seasonc_planners::atlas::check(&atlas);
+            explore(&season, &atlas)
+        }
         None => {
             let loader = Loader::new(season, Budgets::default())?;
             loader.read("From Terra to Sol, and on to Centauri");
@@ -196,10 +203,16 @@ fn alter_and_reseal(cases: std::ops::Range<u64>) {
         let Some((plan_id, sql)) = change else { continue };
         println!("{case}: {sql}");
         let feet = *seed.named("stop").pick(&sound.stops).unwrap();
-        let try_all = || (play(&bytes, &plan_id, feet).is_err(), sound.is_refused(&bytes));
-        match catch_unwind(AssertUnwindSafe(try_all)) {
-            Ok((true, false)) => panics.push(format!("{case}: `verify` passes it: {sql}")),
-            Ok((is_refused, _)) => outcomes[usize::from(is_refused)] += 1,
+        let is_refused = || {
+            let is_refused = play(&bytes, &plan_id, feet).is_err();
+            assert!(
+                !is_refused || sound.is_refused(&bytes),
+                "`verify` passes what a client refuses"
+            );
+            is_refused
+        };
+        match catch_unwind(AssertUnwindSafe(is_refused)) {
+            Ok(is_refused) => outcomes[usize::from(is_refused)] += 1,
             Err(_) => panics.push(format!("{case}: {sql}")),
         }
     }

@@ -62,8 +62,8 @@ impl Fractal {
                 let Octave { seed, strength, .. } = origin;
                 for (cell, point) in cells.iter_mut().zip(&mut points[..count]) {
                     let octave = Octave { at: *point, seed, strength };
-                    *point = octave.next().at;
-                    *cell = Edges::new(&octave.spans());
+                    let spans = octave.spans();
+                    (*point, *cell) = (octave.next().at, Edges::new(&spans));
                 }
                 for (sum, cell) in sums.iter_mut().zip(&cells[..count]) {
                     *sum = *sum + cell.value() * strength;

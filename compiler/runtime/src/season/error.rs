@@ -1,3 +1,5 @@
+//! The one error type of a season.
+
 use crate::rules::RuleError;
 
 /// Why a season, or a part of one, was refused.

@@ -62,6 +62,13 @@ pub struct PlayerSize {
     pub slope_mdeg: u32,
 }
 
+impl PlayerSize {
+    /// The greatest radius for which a route is proved.
+    pub const WIDEST_MM: u32 = 8000;
+    /// The greatest height, and the highest step.
+    pub const TALLEST_MM: u32 = 32_000;
+}
+
 /// A plan as the manifest lists it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -20,6 +20,18 @@ pub struct Blocks {
     pub features: Vec<Feature>,
 }
 
+impl Blocks {
+    /// The greatest index of a material that a surface may have.
+    pub(super) fn last_material(&self) -> u8 {
+        let biomes = self.terrain.iter().flat_map(|terrain| &terrain.biomes);
+        let finishes =
+            self.features.iter().map(|one| one.finish).chain(biomes.map(|one| one.finish));
+        let covers = self.terrain.iter().flat_map(|terrain| [terrain.shore, terrain.summit]);
+        let covers = covers.flatten().map(|(_, material)| material);
+        finishes.map(|finish| finish.floor.max(finish.wall)).chain(covers).max().unwrap_or(0)
+    }
+}
+
 /// Octaves of gradient noise, between −1 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Noise {

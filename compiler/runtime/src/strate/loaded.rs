@@ -9,6 +9,7 @@ use super::{
     Blocks, Bounds, Field, RoutePoint, Shape, Side, StratePlan, StrateRow, Surface, Unproved,
     Walker, Water, Waters,
 };
+use crate::season::PlayerSize;
 use crate::{Error, Season};
 
 /// Half the side of the square that is planned, in metres.
@@ -76,6 +77,13 @@ impl Strate {
     /// neighbour, so what they prove holds in every season that has this plan.
     #[doc(hidden)]
     pub fn alone(plan: StratePlan) -> Result<Self, Error> {
+        let PlayerSize { radius_mm, height_mm, step_mm, .. } = *plan.field.player;
+        if radius_mm > PlayerSize::WIDEST_MM || height_mm.max(step_mm) > PlayerSize::TALLEST_MM {
+            return Err(Error::damaged("a strate's player is too large"));
+        }
+        if usize::from(plan.field.blocks.last_material()) >= plan.field.look.materials.len() {
+            return Err(Error::damaged("a strate's rock has a material that it does not list"));
+        }
         let field = plan.evaluator(&plan.field.blocks)?;
         Ok(Self { field, waters: Waters::new(plan.strate.depth, &plan.field.water), plan })
     }

@@ -1,5 +1,6 @@
 //! What can be wrong with a `[strates]` table.
 
+use seasonc_runtime::season::PlayerSize;
 use seasonc_runtime::strate::{HEIGHTS, StratePlan};
 
 use super::Composer;
@@ -66,9 +67,11 @@ impl Composer<'_> {
 
     fn player_fault(&self) -> Option<Finding> {
         let Player::Measured(own) = self.descent.player else { return None };
+        let [widest, tallest] =
+            [PlayerSize::WIDEST_MM, PlayerSize::TALLEST_MM].map(|mm| f64::from(mm) / 1000.0);
         let limits = [
-            ("radius_m", own.radius_m, 0.05, 8.0),
-            ("height_m", own.height_m, own.radius_m * 2.0, 32.0),
+            ("radius_m", own.radius_m, 0.05, widest),
+            ("height_m", own.height_m, own.radius_m * 2.0, tallest),
             ("step_m", own.step_m, 0.0, own.height_m),
             ("slope_deg", own.slope_deg, 1.0, 89.0),
         ];

@@ -137,6 +137,27 @@ fn occupancy_is_the_sign_at_each_voxel() {
 }
 
 #[test]
+fn culling_to_the_sign_keeps_it_under_heaps_of_blends() {
+    for seed in (0..12).map(Seed::new) {
+        let rolled = |seed: Seed| {
+            let [x, y, z] = [0, 1, 2].map(|axis| seed.at(axis).uniform(-1.0, 9.0) as f32);
+            let radii = [Milli(seed.named("radius").between(200, 2500)); 2];
+            let ball = Shape::Capsule { ends: [point(x, y, z); 2], radii };
+            let join = if seed.named("join").chance(55) { Join::Carve } else { Join::Fill };
+            Feature { blend: Milli(seed.between(-500, 2000).max(0)), ..feature(join, ball) }
+        };
+        let field = field_of(&Vec::from_iter((0..40).map(|at| rolled(seed.at(at)))));
+        let occupancy = field.sampler().occupancy([0; 3]);
+        for voxel in
+            (0..BRICK.pow(3)).map(|at| [at % BRICK, at / BRICK % BRICK, at / BRICK / BRICK])
+        {
+            let middle = Vec3::from(voxel.map(|at| (at as f32 + 0.5) * VOXEL));
+            assert_eq!(occupancy.is_rock(voxel), field.density(middle) < 0.0, "{middle}");
+        }
+    }
+}
+
+#[test]
 fn crowds_of_any_size_and_spread_have_the_bits_of_one_point() {
     let features = shapes().into_iter().zip([Join::Carve, Join::Fill].into_iter().cycle());
     let field = Field::new(
@@ -184,6 +205,20 @@ fn a_surface_knows_its_feature_class_and_material() {
 fn blocks_that_read_a_missing_channel_are_refused() {
     let lost = Feature { domain: Some(0), ..block(Join::Carve, [0.0; 3], [1.0; 3]) };
     assert!(Field::new(&Blocks { features: vec![lost], ..Blocks::default() }, region()).is_err());
+}
+
+#[test]
+fn a_plan_with_a_giant_player_or_an_unlisted_material_is_refused() {
+    let faults: [fn(&mut FieldRow); 3] = [
+        |field| field.player.radius_mm = u32::MAX,
+        |field| field.player.step_mm = 32_001,
+        |field| field.blocks.features[2].finish.wall = 3,
+    ];
+    for fault in faults {
+        let mut plan = hall(0, [0, 48_000]).plan().clone();
+        fault(&mut plan.field);
+        assert!(matches!(Strate::alone(plan), Err(crate::Error::Damaged(_))));
+    }
 }
 
 #[test]

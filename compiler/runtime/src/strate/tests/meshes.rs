@@ -76,6 +76,17 @@ fn no_mix_of_levels_or_strates_has_an_open_edge() {
 }
 
 #[test]
+fn every_vector_level_gives_the_same_mesh() {
+    let mesh = |level| {
+        let plan = hall(0, [0, 48_000]).plan().clone();
+        let field = plan.evaluator(&plan.field.blocks).unwrap().at_level(level);
+        format!("{:?}", field.brick(BrickId { level: 0, at: [0, -1, 0] }).unwrap())
+    };
+    let meshes = Vec::from_iter(crate::vector_levels().into_iter().map(mesh));
+    assert!(meshes[0].len() > 100_000 && meshes.iter().all(|mesh| *mesh == meshes[0]));
+}
+
+#[test]
 fn a_missing_brick_leaves_open_edges() {
     let mut shown =
         pieces(&hall(0, [0, 48_000]), View::new(Sight::collision([0.0, 0.0, 8.0], 40.0)).unwrap());
