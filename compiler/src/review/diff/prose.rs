@@ -80,8 +80,7 @@ fn escaped(text: &str) -> String {
         '<' => "&lt;".to_owned(),
         '@' | '#' => format!("{letter}&#8203;"),
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '&' | '$' | '>' => format!("\\{letter}"),
-        _ if letter.is_control() => " ".to_owned(),
         _ => letter.to_string(),
     };
-    text.chars().map(escape).collect()
+    one_line(text).chars().map(escape).collect()
 }
