@@ -133,9 +133,8 @@ impl Atlas {
         for (tile, [columns, rows]) in tiles.zip(raster::tile_windows(grid)) {
             let planes = tile.decode(columns.len() * rows.len())?;
             for (row, y) in rows.enumerate() {
-                for (x, cell) in cells[y * grid.width()..][columns.clone()].iter_mut().enumerate() {
-                    *cell = raster::sample(&planes, row * columns.len() + x);
-                }
+                let cells = &mut cells[y * grid.width()..][columns.clone()];
+                raster::read_row(&planes, row * columns.len(), cells);
             }
         }
         Ok(cells)

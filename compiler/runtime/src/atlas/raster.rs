@@ -170,6 +170,16 @@ impl RasterTile {
     }
 }
 
+/// Cells of a decoded tile that lie side by side, from that one on.
+pub(super) fn read_row<T: Sample>(planes: &[u8], first: usize, cells: &mut [T]) {
+    let mut words = [0_u32; TILE_SIZE];
+    for (plane, bytes) in planes.chunks_exact(planes.len() / T::BYTES).enumerate() {
+        let (bytes, shift) = (&bytes[first..][..cells.len()], 8 * plane as u32);
+        words.iter_mut().zip(bytes).for_each(|(word, &byte)| *word |= u32::from(byte) << shift);
+    }
+    cells.iter_mut().zip(words).for_each(|(cell, word)| *cell = T::from_word(word));
+}
+
 /// One cell of a decoded tile.
 #[inline]
 pub(super) fn sample<T: Sample>(planes: &[u8], index: usize) -> T {

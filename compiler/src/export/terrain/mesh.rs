@@ -79,7 +79,12 @@ impl Relief<'_> {
                 (y + 1) * width + east,
                 y * width + east,
             ];
-            triangles.extend([[a, b, c], [a, c, d]]);
+            // Folded along its lower diagonal, a square does not dam a valley that crosses it.
+            let sum = |from: usize, to: usize| self.heights.cells[from] + self.heights.cells[to];
+            triangles.extend(match sum(a, c) <= sum(b, d) {
+                true => [[a, b, c], [a, c, d]],
+                false => [[a, b, d], [b, c, d]],
+            });
         }
         triangles.retain(|corners| corners.iter().all(|&at| !self.heights.cells[at].is_nan()));
         if wraps {
@@ -109,17 +114,21 @@ impl Relief<'_> {
         }
     }
 
-    /// A level strip over each run of a sea's or a lake's cells.
+    /// A level strip over each run of a sea's or a lake's cells, in the rows that the mesh has.
     fn waters(&self, atlas: &Atlas) -> Mesh {
         let mut mesh = Mesh::default();
         for body in atlas.plan().waters.bodies.iter() {
             let level_m = body.level_mm as f32 / 1e3;
             for run in &body.cells {
                 let (first, y) = self.grid.xy(run.start as usize);
+                if y % self.step != 0 {
+                    continue;
+                }
+                let rows = [y, self.grid.height().min(y + self.step)];
                 // A globe's strips bend with it.
                 let stride = if self.grid.wraps() { self.step } else { run.length as usize };
                 let end = first + run.length as usize;
-                let edge = |x: usize| [y, y + 1].map(|y| self.point([x as f64, y as f64], level_m));
+                let edge = |x: usize| rows.map(|y| self.point([x as f64, y as f64], level_m));
                 add_strip(&mut mesh, (first..end).step_by(stride).chain([end]).map(edge));
             }
         }
@@ -138,9 +147,13 @@ impl Relief<'_> {
             .filter(|river| matches!(river.course, Course::River | Course::Carried))
         {
             let on_ground = |cell: usize| {
-                let (x, y) = grid.xy(cell);
-                let height_m =
-                    self.heights.cells[y / self.step * self.heights.width + x / self.step];
+                let height_at = |cell: usize| {
+                    let (x, y) = grid.xy(cell);
+                    self.heights.cells[y / self.step * self.heights.width + x / self.step]
+                };
+                // Part of the way up its banks, or they would hide its edges.
+                let (bed_m, near) = (height_at(cell), grid.around(cell, 1).map(height_at));
+                let height_m = bed_m + 0.25 * (near.fold(bed_m, f32::max) - bed_m);
                 let shore_m =
                     atlas.plan().body.sea_level_mm.map_or(f32::MIN, |level| level as f32 / 1e3);
                 self.point(grid.centre(cell), height_m.max(shore_m) + 0.002 * cell_m)
