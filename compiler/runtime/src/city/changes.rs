@@ -72,10 +72,10 @@ impl Changes {
             return Err(CityError::NewerSave(version));
         }
         let (geometry, tiles) = rest.split_first_chunk().ok_or(CityError::DamagedSave)?;
-        if city.geometry_hash() != *geometry {
+        let mut changes = Self::new(city);
+        if changes.geometry != *geometry {
             return Err(CityError::OtherGeometry);
         }
-        let mut changes = Self::new(city);
         for (at, tile) in
             postcard::from_bytes::<Vec<_>>(tiles).map_err(|_| CityError::DamagedSave)?
         {

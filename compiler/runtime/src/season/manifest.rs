@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Error;
 
@@ -102,10 +102,31 @@ impl Manifest {
     /// The hash that the other fields imply, for the compiler.
     #[doc(hidden)]
     pub fn computed_hash(&self) -> String {
-        let mut document = serde_json::to_value(self).expect("a manifest is plain JSON");
-        document.as_object_mut().and_then(|fields| fields.remove("hash"));
-        let canonical = serde_json_canonicalizer::to_vec(&document).expect("it has no floats");
-        blake3::hash(&canonical).to_string()
+        let [season, title, world_seed, seed] =
+            [&self.season, &self.title, &self.world_seed, &self.seed].map(String::clone);
+        let (plans, hash) = Default::default();
+        let head = canonical(&Self { season, title, world_seed, seed, plans, hash, ..*self });
+        let (before, after) = head.split_once(r#""plans":{}"#).expect("only numbers come first");
+
+        // The general way would take more than a frame for thousands of plans.
+        #[derive(Serialize)]
+        struct InOrder<'a> {
+            counts: &'a BTreeMap<String, u64>,
+            hash: &'a str,
+            size: u64,
+        }
+        let mut plans = Vec::from_iter(&self.plans);
+        plans.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
+        let plans = (plans.into_iter()).map(|(id, PlanEntry { hash, size, counts })| {
+            (id, InOrder { counts, hash, size: *size })
+        });
+        let mut text = serde_json::Serializer::new(format!(r#"{before}"plans":"#).into_bytes());
+        text.collect_map(plans).expect("plans are plain JSON");
+        blake3::Hasher::new()
+            .update(&text.into_inner())
+            .update(after.as_bytes())
+            .finalize()
+            .to_string()
     }
 
     /// The text of `manifest.json`, for the compiler.
@@ -116,29 +137,66 @@ impl Manifest {
 
     /// Reads a manifest, and refuses one that is too new or does not match its own hash.
     pub(super) fn from_json(json: &str) -> Result<Self, Error> {
-        // Versions come first: a later manifest may have fields that this runtime does not know.
-        #[derive(Deserialize)]
-        struct Versions {
-            format: u64,
-            #[serde(default)]
-            evaluator: serde_json::Value,
+        let manifest = serde_json::from_str::<Self>(json);
+        let is_current = |own: &Self| (own.format, own.evaluator) == (FORMAT, Evaluator::CURRENT);
+        if !manifest.as_ref().is_ok_and(is_current) {
+            refuse_other_versions(json)?;
         }
-        let unreadable = |error| Error::damaged(format_args!("its manifest is invalid: {error}"));
-        let Versions { format, evaluator } = serde_json::from_str(json).map_err(unreadable)?;
-        for (what, found, known) in [
-            ("format", Some(format), FORMAT),
-            ("city evaluator", evaluator["cities"].as_u64(), Evaluator::CURRENT.cities),
-            ("field evaluator", evaluator["field"].as_u64(), Evaluator::CURRENT.field),
-        ] {
-            if let Some(found) = found.filter(|&found| found != u64::from(known)) {
-                return Err(Error::Unsupported { what, found, known });
-            }
-        }
-
-        let manifest: Self = serde_json::from_str(json).map_err(unreadable)?;
+        let manifest = manifest.map_err(unreadable)?;
         if manifest.hash != manifest.computed_hash() {
             return Err(Error::damaged("its manifest does not match its hash"));
         }
         Ok(manifest)
     }
+}
+
+/// The RFC 8785 form, without the key `hash`.
+fn canonical(manifest: &Manifest) -> String {
+    let mut document = serde_json::to_value(manifest).expect("a manifest is plain JSON");
+    document.as_object_mut().and_then(|fields| fields.remove("hash"));
+    serde_json_canonicalizer::to_string(&document).expect("it has no floats")
+}
+
+/// Reads the versions alone: a later manifest may have fields that this runtime does not know.
+fn refuse_other_versions(json: &str) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    struct Versions {
+        format: u64,
+        #[serde(default)]
+        evaluator: serde_json::Value,
+    }
+    let Versions { format, evaluator } = serde_json::from_str(json).map_err(unreadable)?;
+    for (what, found, known) in [
+        ("format", Some(format), FORMAT),
+        ("city evaluator", evaluator["cities"].as_u64(), Evaluator::CURRENT.cities),
+        ("field evaluator", evaluator["field"].as_u64(), Evaluator::CURRENT.field),
+    ] {
+        if let Some(found) = found.filter(|&found| found != u64::from(known)) {
+            return Err(Error::Unsupported { what, found, known });
+        }
+    }
+    Ok(())
+}
+
+fn unreadable(error: serde_json::Error) -> Error {
+    Error::damaged(format_args!("its manifest is invalid: {error}"))
+}
+
+#[test]
+fn the_hash_is_that_of_the_canonical_form_whatever_the_names() {
+    let counts = BTreeMap::from([("roads".into(), 2), ("bodies".into(), 1)]);
+    let entry = PlanEntry { hash: "ab".into(), size: 1 << 40, counts };
+    let ids = ["world", "body/𠮷", "body/ｶ", "body/\"\\\n\u{1f}\u{7f}", "strate/10", "strate/2"];
+    let manifest = Manifest {
+        format: FORMAT,
+        evaluator: Evaluator::CURRENT,
+        season: "s".into(),
+        title: r#""plans":{}"#.into(),
+        world_seed: "1".into(),
+        seed: "2".into(),
+        player: Some(PlayerSize { radius_mm: 1, height_mm: 2, step_mm: 3, slope_mdeg: 4 }),
+        plans: ids.map(|id| (id.into(), entry.clone())).into(),
+        hash: "left out".into(),
+    };
+    assert_eq!(manifest.computed_hash(), blake3::hash(canonical(&manifest).as_bytes()).to_string());
 }
