@@ -104,8 +104,8 @@ def digits(value: float) -> str:
 
 def bench(name: str, *arguments: str | Path) -> Iterator[Row]:
     """The rows that a benchmark reports. Its own tables go to standard error."""
-    cargo = ["cargo", "bench", "--quiet", "--locked", "--workspace", "--bench", name]
-    words = [*cargo, "--features", "seasonc-bench/field-peers", "--", *arguments]
+    cargo = ["cargo", "bench", "--quiet", "--locked", "--package", "seasonc-bench", "--bench", name]
+    words = [*cargo, "--features", "field-peers", "--", *arguments]
     environment = os.environ | {"PYTHON": sys.executable, "SEASONC_SHARED": str(SHARED)}
     for line in subprocess.check_output(words, env=environment, text=True).splitlines():
         match line.split("\t"):

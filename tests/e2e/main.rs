@@ -12,6 +12,7 @@ mod engines;
 mod explain;
 mod faults;
 mod fix;
+mod frozen;
 mod generated;
 mod genesis;
 mod harness;
