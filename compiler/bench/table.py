@@ -17,7 +17,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +26,13 @@ from timing import BUILD, SHARED, TENFOLD, cold, edit_a_city, galaxy, median, ru
 PEERS = "topotoolbox,topotoolbox-lcat,fastscapelib,fastscapelib-boruvka,pyflwdir"
 # The peers drain one map in so many, and their time is scaled to all.
 PEER_STRIDE = 13
+WORLDENGINE = """
+import time
+from worldengine.plates import world_gen
+start = time.process_time()
+world_gen("peer", 512, 384, 1, verbose=False)
+print((time.process_time() - start) / (512 * 384) * 1e9)
+"""
 DRAINED = "The fastest peer only draining them"
 
 
@@ -160,11 +166,8 @@ def tenfold(folder: Path) -> Iterator[Row]:
 
 
 def continent(folder: Path) -> Iterator[Row]:
-    from worldengine.plates import world_gen  # type: ignore[import-untyped, import-not-found, unused-ignore]
-
-    start = time.process_time()
-    world_gen("peer", 512, 384, 1, verbose=False)
-    peer_ns = (time.process_time() - start) / (512 * 384) * 1e9
+    # In a process of its own, since a child's peak memory counts what its parent held.
+    peer_ns = float(subprocess.check_output([sys.executable, "-c", WORLDENGINE]))
 
     project, timings = galaxy(folder, "--bodies 0"), []
     (project / "content/bodies").mkdir(exist_ok=True)

@@ -37,7 +37,7 @@ fn main() {
         }
     }
     let worst = compared.into_iter().max_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-    worst.into_iter().for_each(|(own, peer)| report_row("drainage", own, peer, "ns a cell"));
+    worst.into_iter().for_each(|(own, peer)| report_row("drainage", own, peer, "ns"));
 }
 
 fn sea_level(map: &Map) -> f32 {
